@@ -1,0 +1,30 @@
+/* K times the base point, by a signed comb in flash.
+ *
+ * An odd scalar is a sum of powers of two, each with a sign. Column c of table t takes the signs
+ * at positions c + columns * (MOTE_COMB_TEETH * t + tooth). A table holds every combination whose
+ * top tooth is positive. */
+#ifndef MOTE_CURVE_COMB_H
+#define MOTE_CURVE_COMB_H
+
+#include "field/engine.h"
+
+enum { MOTE_COMB_ENTRIES = 1 << (MOTE_COMB_TEETH - 1), MOTE_COMB_NEGATIVE = 0x80 };
+
+/* Makes K odd, by replacing it with n - K and setting e->negated. Needs: K < n. */
+void mote_comb_recode(mote_engine *e);
+
+/* Gives the entry for column e->count of table e->part, with MOTE_COMB_NEGATIVE for its sign.
+ * Timing: the same for all K. */
+uint8_t mote_comb_digit(mote_engine *e);
+
+/* Sets the affine point to the one at index, among entries of table e->part from first on.
+ * Timing: the same for every index and sign. */
+void mote_comb_fetch(mote_engine *e, uint8_t first, uint8_t entries, uint8_t signed_index);
+
+/* Call with e->phase at 0, and then until it stops giving MOTE_AGAIN.
+ * Needs:   0 < K < n.
+ * Gives:   the plain point, checked against the curve. K is kept.
+ * Timing:  the same for all K. */
+mote_status mote_comb_step(mote_engine *e);
+
+#endif

@@ -1,0 +1,87 @@
+/* The engine: one job's progress and its file of registers, each as wide as the curve needs.
+ * Unless noted, time is the same for all register contents. */
+#ifndef MOTE_FIELD_ENGINE_H
+#define MOTE_FIELD_ENGINE_H
+
+#include "generated/layout.h"
+#include "motecrypt/common.h"
+#include "port/flash.h"
+
+typedef struct mote_engine mote_engine;
+
+/* A back end's set of formulas. file is the engine's, passed apart for assembly. */
+typedef void mote_formulas(mote_word *file, uint8_t formula, mote_word mask, mote_engine *e);
+
+struct mote_engine {
+    mote_formulas *formulas;
+    const mote_rng *rng;
+    mote_flash constants; /* the curve's parameters, then its constants */
+    mote_flash comb;      /* multiples of the base point, for jobs that use them */
+    uint16_t size;        /* of the whole job, in bytes */
+    uint16_t count;       /* what is left of the running loop: bits, columns or batches */
+    uint16_t delta;       /* division: twice the divstep's delta, in two's complement */
+    uint8_t words;        /* in one register */
+    uint8_t stage;        /* of the protocol; 0 where the job is idle */
+    uint8_t phase;        /* of the scalar multiplication or the nonce */
+    uint8_t part;         /* comb: the next table; ladder: the last bit */
+    uint8_t window;       /* verification: the pending digit's magnitude; bit 7 is its sign */
+    uint8_t weight;       /* verification: the present bit's weight within that digit */
+    mote_status refusal;  /* why the job did not start */
+    bool blocking;        /* run to the end in one step */
+    mote_word negated;    /* mask: the scalar was replaced by n minus itself */
+    mote_word special;    /* mask: ladder, the scalar is 1 or n - 1; verification, at infinity */
+    uint32_t file[];      /* holds mote_words, and is aligned for a hash context */
+};
+
+mote_word *mote_register(mote_engine *e, uint8_t index);
+
+static inline void mote_run_masked(mote_engine *e, uint8_t formula, mote_word mask) {
+    e->formulas((mote_word *)e->file, formula, mask, e);
+}
+
+void mote_run(mote_engine *e, uint8_t formula);
+
+/* Gives one of the curve's MOTE_PARAMETER_ values. */
+uint16_t mote_parameter(const mote_engine *e, uint8_t parameter);
+
+/* Gives a MOTE_PARAMETER_ that counts bits, in bytes. */
+uint8_t mote_parameter_bytes(const mote_engine *e, uint8_t parameter);
+
+/* Sets a register to one of the curve's MOTE_CONSTANT_ values. */
+void mote_load_constant(mote_engine *e, uint8_t to, uint8_t constant);
+
+/* Sets a register from len big-endian bytes.
+ * Needs: they fit in a register, and lie outside this one. */
+void mote_load(mote_engine *e, uint8_t to, const uint8_t *in, uint8_t len);
+
+/* As mote_load, but keeps at most the leftmost bits bits: bits2int of RFC 6979. */
+void mote_load_leftmost(mote_engine *e, uint8_t to, const uint8_t *in, size_t len, uint16_t bits);
+
+/* Sets a register to bits random bits. Uses the scratch registers. Gives false if the RNG fails. */
+bool mote_load_random(mote_engine *e, uint8_t to, uint16_t bits);
+
+/* Writes a register's low len bytes, big-endian. */
+void mote_store(mote_engine *e, uint8_t *out, uint8_t len, uint8_t from);
+
+void mote_set(mote_engine *e, uint8_t to, mote_word value);
+
+/* Copies count adjacent registers. The two ranges are the same or disjoint. */
+void mote_copy(mote_engine *e, uint8_t to, uint8_t from, uint8_t count);
+
+/* As mote_copy, where mask is set. */
+void mote_select(mote_engine *e, uint8_t to, uint8_t from, uint8_t count, mote_word mask);
+
+/* to = mask ? set : clear. Any of the three may be the same. Uses a scratch register. */
+void mote_choose(mote_engine *e, uint8_t to, uint8_t clear, uint8_t set, mote_word mask);
+
+/* Exchanges two registers where mask is set. Uses a scratch register. */
+void mote_swap(mote_engine *e, uint8_t left, uint8_t right, mote_word mask);
+
+/* Register forms of mote_mp_add, _sub, _is_zero, _is_less and _bit. */
+mote_word mote_add(mote_engine *e, uint8_t to, uint8_t from, mote_word mask);
+mote_word mote_sub(mote_engine *e, uint8_t to, uint8_t from, mote_word mask);
+mote_word mote_is_zero(mote_engine *e, uint8_t index);
+mote_word mote_is_less(mote_engine *e, uint8_t left, uint8_t right);
+uint8_t mote_bit(mote_engine *e, uint8_t index, uint16_t position);
+
+#endif

@@ -1,0 +1,61 @@
+#include "field/modular.h"
+
+#include "field/kernels.h"
+#include "field/mp.h"
+#include "port/contract.h"
+
+#define REQUIRE_REDUCED(e, a, b)                                                                   \
+    MOTE_REQUIRE(mote_is_less(e, a, MOTE_MODULUS) && mote_is_less(e, b, MOTE_MODULUS))
+
+mote_word mote_negated_inverse(mote_word m) {
+    /* An odd number is its own inverse to three bits, and each Newton step doubles that. */
+    mote_word inverse = (mote_word)(0U - m);
+    for (uint8_t bits = 3; bits < MOTE_WORD_BITS; bits *= 2) {
+        const mote_word error = (mote_word)(mote_word_product(inverse, m) + 2U);
+        inverse = (mote_word)mote_word_product(inverse, error);
+    }
+    return inverse;
+}
+
+void mote_mod_reduce(mote_engine *e, uint8_t r, mote_word carry) {
+    const mote_word too_large =
+        mote_mask_if_odd(carry) | (mote_word)~mote_is_less(e, r, MOTE_MODULUS);
+    mote_sub(e, r, MOTE_MODULUS, too_large);
+}
+
+void mote_mod_mul(mote_engine *e, uint8_t r, uint8_t a, uint8_t b) {
+    REQUIRE_REDUCED(e, a, b);
+    const uint8_t n = e->words;
+    const mote_word *m = mote_register(e, MOTE_MODULUS);
+    const mote_word *left = mote_register(e, a);
+    const mote_word *right = mote_register(e, b);
+    const mote_word inverse = mote_negated_inverse(m[0]);
+    mote_word *sum = mote_register(e, MOTE_PRODUCT_LOW);
+    mote_word carry = 0;
+
+    /* Each round clears one word, and the sum slides up into MOTE_PRODUCT_HIGH. */
+    mote_mp_set(sum, 0, n);
+    for (uint8_t i = 0; i < n; i++, sum++) {
+        mote_double_word top = (mote_double_word)carry + mote_mp_mul_add(sum, left, right[i], n);
+        top += mote_mp_mul_add(sum, m, (mote_word)mote_word_product(sum[0], inverse), n);
+        sum[n] = (mote_word)top;
+        carry = mote_high_word(top);
+    }
+    mote_copy(e, r, MOTE_PRODUCT_HIGH, 1);
+    mote_mod_reduce(e, r, carry);
+}
+
+void mote_mod_add(mote_engine *e, uint8_t r, uint8_t a, uint8_t b) {
+    REQUIRE_REDUCED(e, a, b);
+    mote_copy(e, MOTE_PRODUCT_LOW, a, 1);
+    mote_mod_reduce(e, MOTE_PRODUCT_LOW, mote_add(e, MOTE_PRODUCT_LOW, b, MOTE_ONES));
+    mote_copy(e, r, MOTE_PRODUCT_LOW, 1);
+}
+
+void mote_mod_sub(mote_engine *e, uint8_t r, uint8_t a, uint8_t b) {
+    REQUIRE_REDUCED(e, a, b);
+    mote_copy(e, MOTE_PRODUCT_LOW, a, 1);
+    const mote_word borrow = mote_sub(e, MOTE_PRODUCT_LOW, b, MOTE_ONES);
+    mote_add(e, MOTE_PRODUCT_LOW, MOTE_MODULUS, mote_mask_if_odd(borrow));
+    mote_copy(e, r, MOTE_PRODUCT_LOW, 1);
+}

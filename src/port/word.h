@@ -1,0 +1,79 @@
+/* The machine word, and branch-free operations on it. A mask is a word of all zeros or all ones. */
+#ifndef MOTE_PORT_WORD_H
+#define MOTE_PORT_WORD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "port/cpu.h"
+
+#if MOTE_WORD_BITS == 8
+typedef uint8_t mote_word;
+typedef uint16_t mote_double_word;
+#elif MOTE_WORD_BITS == 16
+typedef uint16_t mote_word;
+typedef uint32_t mote_double_word;
+#elif MOTE_WORD_BITS == 32
+typedef uint32_t mote_word;
+typedef uint64_t mote_double_word;
+#else
+#error "MOTE_WORD_BITS must be 8, 16 or 32"
+#endif
+
+#define MOTE_WORD_BYTES (MOTE_WORD_BITS / 8)
+#define MOTE_ONES ((mote_word) - 1)
+
+#ifdef __GNUC__
+#define MOTE_INLINE static inline __attribute__((always_inline))
+#else
+#define MOTE_INLINE static inline
+#endif
+
+/* Hides a value from the optimiser, which would otherwise turn masks into branches. */
+MOTE_INLINE mote_word mote_barrier(mote_word value) {
+#ifdef __GNUC__
+    __asm__("" : "+r"(value));
+    return value;
+#else
+    volatile mote_word hidden = value;
+    return hidden;
+#endif
+}
+
+/* The mask that repeats bit 0. */
+MOTE_INLINE mote_word mote_mask_if_odd(mote_word value) {
+    return mote_barrier((mote_word)(0U - mote_barrier(value & 1U)));
+}
+
+MOTE_INLINE mote_word mote_high_word(mote_double_word value) {
+    return (mote_word)(value >> MOTE_WORD_BITS);
+}
+
+/* The mask that repeats the top bit. */
+MOTE_INLINE mote_word mote_mask_if_negative(mote_word value) {
+    return mote_mask_if_odd((mote_word)(value >> (MOTE_WORD_BITS - 1)));
+}
+
+MOTE_INLINE mote_word mote_mask_if_zero(mote_word value) {
+    return mote_barrier(mote_high_word((mote_double_word)((mote_double_word)value - 1U)));
+}
+
+/* The full product, in the same time for all operands. */
+#if MOTE_HAS_MULTIPLIER
+MOTE_INLINE mote_double_word mote_word_product(mote_word a, mote_word b) {
+    return (mote_double_word)((mote_double_word)a * b);
+}
+#else
+static inline mote_double_word mote_word_product(mote_word a, mote_word b) {
+    mote_double_word product = b;
+    for (uint8_t i = 0; i < MOTE_WORD_BITS; i++) {
+        mote_word addend = a & mote_mask_if_odd((mote_word)product);
+        mote_double_word high = (mote_double_word)mote_high_word(product) + addend;
+        product = (mote_double_word)(high << (MOTE_WORD_BITS - 1)) | ((mote_word)product >> 1);
+    }
+    return product;
+}
+#endif
+
+#endif

@@ -1,0 +1,64 @@
+/* ECDSA verification (FIPS 186-4, 6.4). Everything here is public. */
+#include "curve/joint_vartime.h"
+#include "curve/scalar.h"
+#include "field/divide.h"
+#include "field/modular.h"
+#include "protocol/protocols.h"
+
+enum { INVERT = MOTE_STAGE_FIRST, DIVIDE, SCALE, MULTIPLY, COMPARE };
+
+static mote_status take_inputs(mote_engine *e, const uint8_t *signature, const uint8_t *public_key,
+                               const uint8_t *digest, size_t digest_len) {
+    if (signature == NULL || public_key == NULL || digest == NULL ||
+        digest_len < MOTE_MIN_DIGEST_SIZE) {
+        return MOTE_BAD_ARGUMENT;
+    }
+    if (!mote_public_key_load(e, public_key)) {
+        return MOTE_BAD_PUBLIC_KEY;
+    }
+    mote_copy(e, MOTE_Q1X, MOTE_PX, 2);
+    mote_scalar_load_digest(e, MOTE_K, digest, digest_len);
+    const uint8_t *s = signature + mote_parameter_bytes(e, MOTE_PARAMETER_ORDER_BITS);
+    return mote_scalar_load(e, MOTE_SIGNATURE_R, signature) && mote_scalar_load(e, MOTE_Z, s)
+               ? MOTE_OK
+               : MOTE_BAD_SIGNATURE;
+}
+
+static mote_status verify_vartime(mote_engine *e) {
+    switch (e->stage) {
+    case INVERT:
+        /* Inverting s / R gives R / s, whose Montgomery products are plain quotients. */
+        mote_set(e, MOTE_T3, 1);
+        mote_mod_mul(e, MOTE_Z, MOTE_Z, MOTE_T3);
+        mote_divide_start(e, MOTE_CONSTANT_N);
+        break;
+    case DIVIDE:
+        if (!mote_divide_step(e)) {
+            return MOTE_AGAIN;
+        }
+        break;
+    case SCALE:
+        mote_load_constant(e, MOTE_MODULUS, MOTE_CONSTANT_N);
+        mote_mod_mul(e, MOTE_K, MOTE_K, MOTE_Z);
+        mote_mod_mul(e, MOTE_U, MOTE_SIGNATURE_R, MOTE_Z);
+        break;
+    case MULTIPLY:
+        if (!mote_joint_step_vartime(e)) {
+            return MOTE_AGAIN;
+        }
+        break;
+    default:
+        return mote_joint_matches_vartime(e) ? MOTE_OK : MOTE_BAD_SIGNATURE;
+    }
+    e->stage++;
+    return MOTE_AGAIN;
+}
+
+mote_status mote_verify_start(mote_engine *e, const uint8_t *signature, const uint8_t *public_key,
+                              const uint8_t *digest, size_t digest_len) {
+    return mote_job_begin(e, take_inputs(e, signature, public_key, digest, digest_len));
+}
+
+mote_status mote_verify_step(mote_engine *e) {
+    return mote_job_close(e, mote_job_advance(e, verify_vartime, true));
+}
