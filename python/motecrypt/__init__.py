@@ -1,0 +1,1 @@
+"""Host tool for motecrypt: generates, simulates and measures the device library."""

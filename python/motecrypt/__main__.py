@@ -1,0 +1,3 @@
+from motecrypt.cli import main
+
+main()

@@ -1,0 +1,136 @@
+"""The motecrypt command."""
+
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.progress import track
+
+from motecrypt import firmware_report
+from motecrypt import generate as generator
+from motecrypt.bench import Bench, Figures, report, select_names
+from motecrypt.bench.anchors import RECORD_CYCLES
+from motecrypt.demo import conversation
+from motecrypt.errors import CheckError, UserError
+from motecrypt.simulate.image import read_image
+from motecrypt.simulate.machine import Machine
+from motecrypt.simulate.opcodes import misskipped_addresses
+from motecrypt.simulate.targets import ATMEGA128, TARGETS, find_target
+from motecrypt.sources import library_root
+
+console = Console(highlight=False, markup=False)
+
+target_option = click.option(
+    "--target", default=ATMEGA128.name, help=f"The simulated part: {', '.join(TARGETS)}."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print only a JSON list.")
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="motecrypt")
+def app() -> None:
+    """Public-key cryptography for the smallest processors."""
+
+
+def _tell(message: str) -> None:
+    print(f"motecrypt: {message}", file=sys.stderr)
+
+
+def _measure(bench: Bench, names: Sequence[str]) -> list[Figures]:
+    screen = Console(stderr=True)
+    shown = track(
+        names, "Measuring", console=screen, transient=True, disable=not screen.is_terminal
+    )
+    return [bench.measure(name) for name in shown]
+
+
+@app.command()
+def demo() -> None:
+    """Agree a key and exchange signatures between a simulated ATmega128 and OpenSSL."""
+    bench = Bench(ATMEGA128)
+    console.print("P-256 on a simulated ATmega128, running the assembly kernels:\n")
+    for text, cycles in conversation(bench.device):
+        console.print(f"  ok  {text:<46}{cycles:>12,} cycles")
+    ecdh, *others = _measure(bench, ("p256.ecdh", "p256.public_key", "p256.sign", "p256.verify"))
+    console.print()
+    console.print(report.as_table([ecdh, *others], ATMEGA128))
+    if ecdh.cycles:
+        ratio = RECORD_CYCLES / ecdh.cycles
+        console.print(f"\nKey agreement runs {ratio:.2f} times as fast as the published record.")
+
+
+@app.command()
+@target_option
+@click.option("--profile", default="fast", help="The library's profile.")
+@click.option("--only", metavar="NAME[,NAME]", help="Measure only these rows.")
+@json_option
+def bench(target: str, profile: str, only: str | None, as_json: bool) -> None:
+    """Measure cycles, time, flash and RAM, with every result checked."""
+    part, names = find_target(target), select_names(only)
+    rows = _measure(Bench(part, profile), names)
+    if as_json:
+        print(json.dumps(report.as_json(rows, part, profile), indent=2))
+    else:
+        console.print(report.as_table(rows, part))
+
+
+@app.command()
+@click.argument("firmware", type=click.Path(path_type=Path, readable=False))
+@target_option
+@click.option(
+    "--max-cycles",
+    type=click.IntRange(1, 10**15),
+    default=500_000_000,
+    help="Stop after this many cycles.",
+)
+@click.option("--top", type=click.IntRange(1), default=15, help="How many functions to list.")
+@json_option
+def run(firmware: Path, target: str, max_cycles: int, top: int, as_json: bool) -> None:
+    """Profile an .elf file until main returns, or it sleeps with interrupts off."""
+    machine = Machine(read_image(firmware), find_target(target))
+    for address in misskipped_addresses(machine.image):
+        _tell(f"warning: simavr 1.6 misreads the skip at {address:#x}, so this run may be wrong")
+    result = machine.run(max_cycles)
+    if as_json:
+        print(json.dumps([firmware_report.as_json(firmware.name, machine, result)], indent=2))
+    else:
+        firmware_report.show(console, machine, result, top)
+    if result.ending == "limit":
+        _tell(f"still running after {max_cycles:,} cycles: raise --max-cycles to see more")
+    if result.ending == "crashed":
+        raise CheckError(
+            f"the firmware crashed at {result.last_address:#x}: is it for the {target}?"
+        )
+
+
+@app.command()
+@click.option("--check", is_flag=True, help="Compare, and change nothing.")
+def generate(check: bool) -> None:
+    """Rewrite the library's generated/ folder from the generator."""
+    folder, files = library_root() / "generated", generator.all_files()
+    if not check:
+        generator.write(folder, files)
+    if stale := generator.differences(folder, files):
+        remedy = "run `motecrypt generate`, and delete files that it does not make"
+        raise CheckError(f"{', '.join(stale)} in {folder} differ from the generator's: {remedy}")
+    print(f"{len(files)} generated files are {'current' if check else 'written'} in {folder}")
+
+
+def main() -> None:
+    """Exit with 0 on success, 1 for a failed check, and 2 for a mistake."""
+    try:
+        sys.exit(app(args=sys.argv[1:] or ["--help"], standalone_mode=False, prog_name="motecrypt"))
+    except click.Abort:
+        sys.exit(130)
+    except click.ClickException as error:
+        _tell(f"{error.format_message().rstrip('.')} (see --help)")
+        sys.exit(2)
+    except (UserError, OSError) as error:
+        _tell(str(error))
+        sys.exit(2)
+    except CheckError as error:
+        _tell(str(error))
+        sys.exit(1)

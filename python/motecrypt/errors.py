@@ -1,0 +1,9 @@
+"""The errors that the command line reports in one line."""
+
+
+class UserError(Exception):
+    """A mistake that the user can mend. The message names the cause and the remedy."""
+
+
+class CheckError(Exception):
+    """The firmware's result differs from the independent reference."""

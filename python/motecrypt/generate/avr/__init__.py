@@ -1,0 +1,77 @@
+"""The tuned back end for AVR parts with a multiplier."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from motecrypt.curves import P256, Curve
+from motecrypt.generate.avr import p256_linear, p256_multiply
+from motecrypt.generate.avr.elements import element_kernels
+from motecrypt.generate.avr.formulas import CONVENTION, formula_routines
+from motecrypt.generate.avr.isa import Routine
+from motecrypt.generate.avr.loops import loop_kernels
+from motecrypt.generate.avr.sha256 import compression_kernel
+from motecrypt.generate.constants import Table, curve_tables, hex_rows
+from motecrypt.generate.layout import register_bytes
+from motecrypt.generate.text import labelled
+
+
+@dataclass(frozen=True)
+class TunedField:
+    radix: int
+    """The R by which the field's multiplication divides."""
+    kernels: tuple[Callable[[str], list[Routine]], ...]
+    """Makers of mul, sqr, add and sub, given the prefix of their names."""
+
+
+TUNED_FIELDS = {
+    P256.p: TunedField(
+        p256_multiply.RADIX, (p256_multiply.multiplication_kernels, p256_linear.linear_kernels)
+    )
+}
+
+
+def _data(table: Table) -> str:
+    lines = [
+        f'    .section .progmem.data.{table.symbol},"a",@progbits',
+        f"    .global {table.symbol}",
+        f"    .type {table.symbol}, @object",
+        f"{table.symbol}:",
+    ]
+    for caption, data in table.pieces:
+        lines += [f"    /* {caption} */", *(f"    .byte {row}" for row in hex_rows(data))]
+    return "\n".join([*lines, f"    .size {table.symbol}, {table.size}\n"])
+
+
+def _file(summary: str, parts: Iterable[Routine | str]) -> str:
+    body = "\n".join(map(str, parts))
+    return labelled(
+        summary,
+        f"""#include "port/avr_assembly.h"
+
+#if MOTE_AVR_KERNELS
+
+{body}
+#elif defined(__ELF__) && defined(__linux__)
+    .section .note.GNU-stack,"",%progbits
+#endif""",
+    )
+
+
+def curve_source(curve: Curve, field: TunedField) -> str:
+    prefix, width = f"mote_{curve.name}", register_bytes(curve)
+    parts: list[Routine | str] = [
+        CONVENTION,
+        *(routine for make in field.kernels for routine in make(prefix)),
+        *element_kernels(prefix, curve.p.to_bytes(width, "little")),
+        *formula_routines(prefix, width),
+        *map(_data, curve_tables(curve, field.radix)),
+    ]
+    return _file(f"{curve.title} on the AVR: field kernels, formulas and tables.", parts)
+
+
+def kernels_source() -> str:
+    return _file("Loops that serve every curve, on the AVR.", loop_kernels())
+
+
+def sha256_source() -> str:
+    return _file("SHA-256's compression function on the AVR.", [compression_kernel()])

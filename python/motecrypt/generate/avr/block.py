@@ -1,0 +1,227 @@
+"""Straight-line code on unlimited byte variables, fitted into the AVR's registers.
+
+A variable that has a copy in memory is loaded when it is needed. When registers run out, the one
+needed last gives way. Loads, stores and moves leave the flags alone, so carry chains survive.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from motecrypt.generate.avr.colouring import LiveRange, colour, is_aligned
+from motecrypt.generate.avr.isa import Address, Instruction, Operand, R, Reg
+
+# Whether an instruction only writes its first operand, or only reads it. The rest do both.
+_DEFINES = {"clr", "mov", "ld", "pop", "mask", "product"}
+_READS = {"mul", "cp", "cpc", "push", "st"}
+
+
+@dataclass(eq=False)
+class Byte:
+    """A variable. `home` holds its first value, and `spill` may hold a later one."""
+
+    home: Address | None = None
+    spill: Address | None = None
+
+
+_Step = tuple[str, tuple[Byte | Operand, ...]]
+
+
+class Block:
+    """Collects operations on Bytes. `pool` lists the registers that they may use."""
+
+    def __init__(self, pool: Iterable[Reg]) -> None:
+        self.pool = tuple(pool)
+        self.steps: list[_Step] = []
+        self._zero: Byte | None = None
+
+    def __call__(self, mnemonic: str, *operands: Byte | Operand) -> None:
+        self.steps.append((mnemonic, operands))
+
+    def new(self, mnemonic: str, *operands: Byte | Operand) -> Byte:
+        """Return the variable that an instruction such as clr, ld or pop defines."""
+        result = Byte()
+        self(mnemonic, result, *operands)
+        return result
+
+    @property
+    def zero(self) -> Byte:
+        """A variable that is 0. Making it leaves the carry alone."""
+        if self._zero is None:
+            self._zero = self.new("clr")
+        return self._zero
+
+    def copy(self, source: Byte) -> Byte:
+        """Return a copy, which costs nothing if this is the source's last use."""
+        return self.new("mov", source)
+
+    def carry_mask(self) -> Byte:
+        """Return 0xFF if the carry is set, or else 0. The carry stays."""
+        return self.new("mask")
+
+    def restore_carry(self, mask: Byte) -> None:
+        self("cp", self.zero, mask)
+
+    def sign_of(self, source: Byte) -> Byte:
+        """Return the byte that extends a signed byte."""
+        self("lsl", self.copy(source))
+        return self.carry_mask()
+
+    def product(self, left: Byte, right: Byte) -> list[Byte]:
+        """Return a product as two new variables, low byte first."""
+        low, high = Byte(), Byte()
+        self("mul", left, right)
+        self("product", low, high)
+        return [low, high]
+
+    def chain(
+        self, first: str, rest: str, left: Sequence[Byte], right: Iterable[Byte | Reg]
+    ) -> None:
+        """Apply an operation byte by byte. right may be a generator that emits code as it goes."""
+        for index, pair in enumerate(zip(left, right, strict=True)):
+            self(rest if index else first, *pair)
+
+    def add(self, left: Sequence[Byte], right: Iterable[Byte | Reg]) -> None:
+        self.chain("add", "adc", left, right)
+
+    def sub(self, left: Sequence[Byte], right: Iterable[Byte | Reg]) -> None:
+        self.chain("sub", "sbc", left, right)
+
+    def store(self, source: Byte, address: Address) -> None:
+        self("store", address, source)
+
+    def release(self, *registers: Reg) -> None:
+        """Add registers to the pool, such as a pointer that is no longer needed."""
+        self("release", *registers)
+
+    def comment(self, text: str) -> None:
+        self("comment", text)
+
+    def assemble(self) -> list[Instruction | str]:
+        return _Fitter(self).run()
+
+
+def in_memory(pointer: str, start: int, count: int) -> list[Byte]:
+    return [Byte(home=Address(pointer, start + i)) for i in range(count)]
+
+
+class _Fitter:
+    """Turns a block's steps into instructions: first loads and spills, then registers."""
+
+    def __init__(self, block: Block) -> None:
+        self.steps = block.steps
+        self.free_from = dict.fromkeys(block.pool, -1)
+        self.uses: dict[Byte, deque[int]] = defaultdict(deque)
+        for index, (_, operands) in enumerate(self.steps):
+            for variable in _variables(operands):
+                self.uses[variable].append(index)
+        self.saved_at = {variable: variable.home for variable in self.uses}
+        self.resident: dict[Byte, LiveRange] = {}
+        self.ranges: list[LiveRange] = []
+        self.output: list[tuple[str, tuple[LiveRange | Operand, ...]]] = []
+
+    def _emit(self, mnemonic: str, *operands: Byte | Operand) -> None:
+        """Record an instruction. It reads at an even time, and writes at the next odd one."""
+        now = 2 * len(self.output)
+        for variable in _variables(operands):
+            self.resident[variable].end = max(now, self.resident[variable].start)
+        placed = (self.resident[x] if isinstance(x, Byte) else x for x in operands)
+        self.output.append((mnemonic, tuple(placed)))
+
+    def _open(self, variable: Byte) -> None:
+        start = 2 * len(self.output) + 1
+        self.resident[variable] = LiveRange(start, start)
+        self.ranges.append(self.resident[variable])
+
+    def _save(self, variable: Byte, address: Address) -> None:
+        for other, place in self.saved_at.items():
+            if place == address and other is not variable:
+                if self.uses[other] and other not in self.resident:
+                    raise ValueError(f"{address} is overwritten while it is needed")
+                self.saved_at[other] = None
+        self._emit("std", address, variable)
+        self.saved_at[variable] = address
+
+    def _make_room(self, count: int, keep: Sequence[Byte], now: int) -> None:
+        while len(self.resident) + count > len(self.free_from):
+            movable = [v for v in self.resident if v not in keep and (self.saved_at[v] or v.spill)]
+            if not movable:
+                raise ValueError(f"out of registers at step {now}, {self.steps[now][0]}")
+            victim = max(
+                movable, key=lambda v: (self.uses[v][0] - now) * (2 if self.saved_at[v] else 1)
+            )
+            if self.saved_at[victim] is None and victim.spill:
+                self._save(victim, victim.spill)
+            del self.resident[victim]
+
+    def _load(self, variable: Byte, address: Address | None, keep: list[Byte], now: int) -> None:
+        if address is None:
+            raise ValueError(f"step {now} reads a variable that has no value")
+        self._make_room(1, keep, now)
+        self._open(variable)
+        self._emit("ldd", variable, address)
+        self.saved_at[variable] = address
+
+    def _copy_without_move(self, target: Byte, source: Byte, now: int) -> bool:
+        if source not in self.resident:
+            self._load(target, self.saved_at[source], [], now)
+        elif not self.uses[source]:
+            self.resident[target] = self.resident.pop(source)
+            self.saved_at[target] = self.saved_at[source]
+        else:
+            return False
+        return True
+
+    def _fit(self, now: int, mnemonic: str, operands: tuple[Byte | Operand, ...]) -> None:
+        variables = _variables(operands)
+        for variable in variables:
+            self.uses[variable].popleft()
+        if mnemonic == "mov" and self._copy_without_move(variables[0], variables[1], now):
+            return
+        first = [x for x in operands[: 2 if mnemonic == "product" else 1] if isinstance(x, Byte)]
+        defined = first if mnemonic in _DEFINES else []
+        for variable in variables:
+            if variable not in defined and variable not in self.resident:
+                self._load(variable, self.saved_at[variable], variables, now)
+        self._make_room(len(defined), variables, now)
+        for variable in defined:
+            self._open(variable)
+        if mnemonic == "store" and isinstance(operands[0], Address):
+            self._save(variables[0], operands[0])
+            return
+        self._emit(mnemonic, *operands)
+        if mnemonic == "product":
+            low, high = (self.resident[variable] for variable in defined)
+            low.pair = high.pair = (low, high)
+        if mnemonic not in _READS:
+            self.saved_at.update(dict.fromkeys(first))
+
+    def run(self) -> list[Instruction | str]:
+        for now, (mnemonic, operands) in enumerate(self.steps):
+            if mnemonic == "release":
+                time = 2 * len(self.output)
+                self.free_from.update({x: time for x in operands if isinstance(x, Reg)})
+                continue
+            self._fit(now, mnemonic, operands)
+            self.resident = {v: stay for v, stay in self.resident.items() if self.uses[v]}
+        colour(self.ranges, self.free_from)
+        return [line for mnemonic, operands in self.output for line in _lower(mnemonic, operands)]
+
+
+def _variables(operands: Sequence[Byte | Operand]) -> list[Byte]:
+    return list(dict.fromkeys(x for x in operands if isinstance(x, Byte)))
+
+
+def _lower(mnemonic: str, operands: tuple[LiveRange | Operand, ...]) -> list[Instruction | str]:
+    placed = tuple(R[x.register] if isinstance(x, LiveRange) else x for x in operands)
+    if mnemonic == "comment":
+        return [f"    /* {placed[0]} */"]
+    if mnemonic == "mask":
+        return [Instruction("sbc", (placed[0], placed[0]))]
+    if mnemonic == "product":
+        if is_aligned(*(x for x in operands if isinstance(x, LiveRange))):
+            return [Instruction("movw", (placed[0], R[0]))]
+        return [Instruction("mov", (placed[i], R[i])) for i in range(2)]
+    return [Instruction(mnemonic, placed)]

@@ -1,0 +1,94 @@
+"""Point formulas as direct calls to the field kernels, and their entry from C."""
+
+from motecrypt.generate import weierstrass
+from motecrypt.generate.avr.isa import CALL_SAVED, XL, YL, ZL, R, Reg, Routine
+from motecrypt.generate.formula import Formula, Operation
+from motecrypt.generate.layout import Register
+from motecrypt.generate.weierstrass import FORMULA_SETS, FORMULAS
+
+CONVENTION = """\
+/* Kernels and formulas share a private calling convention, so registers are saved once a formula.
+ * Y is the register file, whose first three registers are scratch. The T flag is the mask. Both are
+ * kept, and every other register is lost. A kernel takes a in X, b in Z, and r in r25:r24.
+ * Needs:   any operands that fit in a register.   Gives: a result that fits, not always below p.
+ * Overlap: r may be a or b.
+ * Timing:  the same for all operands and masks. */
+"""
+
+_RESULT = R[24]
+
+_IN_LOOPS = (weierstrass.ladder_step, weierstrass.double, weierstrass.align, weierstrass.add)
+"""These set up their own pointers. The rest pass register numbers, in half the flash."""
+
+
+def _arguments(operation: Operation) -> dict[Reg, Register]:
+    arguments = dict(zip((XL, ZL), operation.operands, strict=False))
+    return arguments if operation.result is None else arguments | {_RESULT: operation.result}
+
+
+def _set_pointers(code: Routine, arguments: dict[Reg, Register], width: int) -> None:
+    done: dict[Register, Reg] = {}
+    for pointer, register in arguments.items():
+        code("movw", pointer, done.get(register, YL))
+        if register not in done:
+            code.offset(pointer, register * width)
+            done[register] = pointer
+
+
+def _formula(prefix: str, item: Formula, width: int) -> Routine:
+    code = Routine(f"{prefix}_formula_{item.name}", item.summary)
+    for operation in item.operations:
+        code.comment(str(operation))
+        kernel = f"{prefix}_{operation.kind}"
+        if item in _IN_LOOPS:
+            _set_pointers(code, _arguments(operation), width)
+        else:
+            kernel += "_numbered"
+            for pointer, register in _arguments(operation).items():
+                code("ldi", pointer, register.value)
+        code("FAR_JUMP" if operation is item.operations[-1] else "FAR_CALL", kernel)
+    return code
+
+
+def _numbered_kernels(prefix: str, width: int) -> list[Routine]:
+    locate = Routine(f"{prefix}_locate", "Turns register numbers in r26, r30 and r24 to pointers.")
+    locate("ldi", R[16], width)
+    for low in (XL, ZL, _RESULT):
+        locate("mul", low, R[16])
+        locate("movw", low, YL)
+        locate.chain("add", "adc", R[low.number : low.number + 2], R[:2])
+    locate("ret")
+
+    routines = [locate]
+    kinds = {op.kind for item in FORMULAS if item not in _IN_LOOPS for op in item.operations}
+    for kind in sorted(kinds):
+        code = Routine(f"{prefix}_{kind}_numbered", f"{prefix}_{kind}, on register numbers.")
+        code("FAR_CALL", locate.name)
+        code("FAR_JUMP", f"{prefix}_{kind}")
+        routines.append(code)
+    return routines
+
+
+def _dispatcher(prefix: str, name: str, items: tuple[Formula, ...]) -> Routine:
+    code = Routine(f"{prefix}_{name}_formulas", "A mote_formulas function: see field/engine.h.")
+    with code.saving(CALL_SAVED):
+        code("movw", YL, R[24])
+        code("bst", R[20], 0)
+        for item in items:
+            code("cpi", R[22], FORMULAS.index(item))
+            code("brne", code.label(f"not_{item.name}"))
+            code("FAR_CALL", f"{prefix}_formula_{item.name}")
+            code("rjmp", code.label("done"))
+            code.mark(f"not_{item.name}")
+        code.mark("done")
+    code("clr", R[1])
+    code("ret")
+    return code
+
+
+def formula_routines(prefix: str, width: int) -> list[Routine]:
+    return [
+        *_numbered_kernels(prefix, width),
+        *(_formula(prefix, item, width) for item in FORMULAS),
+        *(_dispatcher(prefix, name, items) for name, items in FORMULA_SETS.items()),
+    ]

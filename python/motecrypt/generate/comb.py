@@ -1,0 +1,53 @@
+"""The signed comb for a curve's base point. src/curve/comb.h describes how it is read."""
+
+from dataclasses import dataclass
+
+from motecrypt.curves import Curve
+
+TEETH = 5
+
+
+@dataclass(frozen=True)
+class Comb:
+    curve: Curve
+
+    @property
+    def tables(self) -> int:
+        return self.curve.comb_tables
+
+    @property
+    def columns(self) -> int:
+        return -(-self.curve.n.bit_length() // (TEETH * self.tables))
+
+    def _weights(self, table: int) -> list[int]:
+        return [1 << self.columns * (TEETH * table + tooth) for tooth in range(TEETH)]
+
+    def points(self) -> list[tuple[int, int]]:
+        """Return every entry, table by table."""
+        points = []
+        for table in range(self.tables):
+            *lower, top = self._weights(table)
+            for index in range(1 << len(lower)):
+                scalar = top + sum(w if index >> i & 1 else -w for i, w in enumerate(lower))
+                point = self.curve.multiply(scalar, self.curve.base)
+                if point is None:
+                    raise ValueError(f"a comb entry of {self.curve.name} is at infinity")
+                points.append(point)
+        return points
+
+    def guarded_additions(self) -> int:
+        """Return how many final additions can meet equal points, opposite points or infinity.
+
+        Two points have the same x only if some choice of signs, for the positions taken so far,
+        sums to a multiple of n. That is so if half of (that multiple + all those weights) has no
+        bit outside them. Infinity only comes from such a meeting.
+        """
+        additions = [(c, t) for c in reversed(range(self.columns)) for t in range(self.tables)]
+        taken = 0
+        for done, (column, table) in enumerate(additions):
+            taken |= sum(self._weights(table)) << column
+            weights = taken >> column
+            multiples = range(self.curve.n, weights + 1, 2 * self.curve.n)
+            if done > 0 and any((weights + m) // 2 & ~weights == 0 for m in multiples):
+                return len(additions) - done
+        return 0

@@ -1,0 +1,98 @@
+"""The bytes that a curve keeps in flash, for a back end whose field elements carry a factor R."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from math import isqrt
+
+from motecrypt.curves import Curve
+from motecrypt.generate.comb import Comb
+from motecrypt.generate.layout import register_bytes
+
+
+@dataclass(frozen=True)
+class Table:
+    """A named array in flash, in captioned pieces."""
+
+    symbol: str
+    pieces: tuple[tuple[str, bytes], ...]
+
+    @property
+    def size(self) -> int:
+        return sum(len(data) for _, data in self.pieces)
+
+
+def hex_rows(data: bytes) -> Iterator[str]:
+    for start in range(0, len(data), 16):
+        yield ", ".join(f"0x{byte:02x}" for byte in data[start : start + 16])
+
+
+def _divsteps(curve: Curve) -> int:
+    """Return enough half-delta divsteps for either modulus.
+
+    Bernstein and Harrison's HOL Light theorem: 9437 * bits + 1 <= 4096 * steps suffices.
+    """
+    return -(-(9437 * max(curve.p, curve.n).bit_length() + 1) // 4096)
+
+
+PARAMETERS: dict[str, Callable[[Curve], int]] = {
+    "REGISTER_BYTES": register_bytes,
+    "FIELD_BITS": lambda curve: curve.p.bit_length(),
+    "ORDER_BITS": lambda curve: curve.n.bit_length(),
+    "DIVSTEPS": _divsteps,
+    "COMB_TABLES": lambda curve: Comb(curve).tables,
+    "COMB_COLUMNS": lambda curve: Comb(curve).columns,
+    "COMB_GUARDED": lambda curve: Comb(curve).guarded_additions(),
+}
+
+CONSTANTS: dict[str, Callable[[Curve, int], int]] = {
+    "P": lambda curve, _: curve.p,
+    "N": lambda curve, _: curve.n,
+    "R_SQUARED": lambda curve, r: r * r % curve.p,
+    "B": lambda curve, r: 4 * curve.b * r % curve.p,
+    "HALF": lambda curve, _: (curve.p + 1) // 2,
+    "LADDER_FACTOR": lambda curve, r: -48 * curve.a * r * r % curve.p,
+}
+
+
+def curve_tables(curve: Curve, radix: int) -> tuple[Table, Table]:
+    """Return the curve's parameters and constants, and its comb. All are little-endian."""
+    if not (curve.n > 7 and curve.p < 2 * curve.n and curve.n.bit_length() <= 256):
+        raise ValueError(f"{curve.name} needs an order above 7 and p / 2, of 256 bits at most")
+    width = register_bytes(curve)
+    parameters = [(name, value(curve).to_bytes(2, "little")) for name, value in PARAMETERS.items()]
+    constants = [
+        (name, value(curve, radix).to_bytes(width, "little")) for name, value in CONSTANTS.items()
+    ]
+    entries = [
+        (
+            f"entry {i}",
+            b"".join((c * radix % curve.p).to_bytes(width, "little") for c in (x, 2 * y)),
+        )
+        for i, (x, y) in enumerate(Comb(curve).points())
+    ]
+    return (
+        Table(f"mote_{curve.name}_constants", (*parameters, *constants)),
+        Table(f"mote_{curve.name}_comb", tuple(entries)),
+    )
+
+
+def _cube_root(value: int) -> int:
+    root = 0
+    for bit in reversed(range(value.bit_length() // 3 + 1)):
+        if (root | 1 << bit) ** 3 <= value:
+            root |= 1 << bit
+    return root
+
+
+def sha256_tables() -> tuple[Table, Table]:
+    """Return SHA-256's constants, from their definitions in FIPS 180-4, 5.3.3 and 4.2.2."""
+    primes = [n for n in range(2, 312) if all(n % d for d in range(2, n))]
+
+    def table(name: str, caption: str, roots: list[int]) -> Table:
+        data = b"".join((root % 2**32).to_bytes(4, "little") for root in roots)
+        return Table(f"mote_sha256_{name}", ((f"fractions of the {caption}", data),))
+
+    return (
+        table("initial_state", "square roots of 8 primes", [isqrt(n << 64) for n in primes[:8]]),
+        table("round_constants", "cube roots of 64 primes", [_cube_root(n << 96) for n in primes]),
+    )

@@ -1,0 +1,126 @@
+"""The C that all curves share, and each curve's tables for the portable back end."""
+
+from collections.abc import Iterable
+
+from motecrypt.curves import Curve
+from motecrypt.generate.comb import TEETH
+from motecrypt.generate.constants import (
+    CONSTANTS,
+    PARAMETERS,
+    Table,
+    curve_tables,
+    hex_rows,
+    sha256_tables,
+)
+from motecrypt.generate.formula import Formula, Operation
+from motecrypt.generate.layout import JOB_REGISTERS, Register, register_bytes
+from motecrypt.generate.text import header, labelled
+from motecrypt.generate.weierstrass import FORMULA_SETS, FORMULAS
+
+_CALLS = {
+    "mul": "mote_mod_mul(e, {0}, {1}, {2});",
+    "sqr": "mote_mod_mul(e, {0}, {1}, {1});",
+    "add": "mote_mod_add(e, {0}, {1}, {2});",
+    "sub": "mote_mod_sub(e, {0}, {1}, {2});",
+    "reduce": "mote_copy(e, {0}, {1}, 1);",
+    "choose": "mote_choose(e, {0}, {1}, {2}, mask);",
+    "swap": "mote_swap(e, {0}, {1}, mask);",
+}
+
+
+def formula_number(item: Formula) -> str:
+    return f"MOTE_FORMULA_{item.name.upper()}"
+
+
+def _enum(comment: str, members: Iterable[str]) -> str:
+    return f"/* {comment} */\nenum {{\n    " + ",\n    ".join(members) + "\n};\n"
+
+
+def layout_header() -> str:
+    registers = [f"MOTE_{name} = {index.value}" for name, index in Register.__members__.items()]
+    enums = [
+        _enum("Registers. Jobs that never meet share indices.", registers),
+        _enum(
+            "Sizes.",
+            [f"MOTE_SIGN_REGISTERS = {JOB_REGISTERS['sign']}", f"MOTE_COMB_TEETH = {TEETH}"],
+        ),
+        _enum(
+            "A curve's 16-bit parameters, in flash.",
+            [*(f"MOTE_PARAMETER_{name}" for name in PARAMETERS), "MOTE_PARAMETERS"],
+        ),
+        _enum(
+            "The constants that follow them, a register wide each.",
+            (f"MOTE_CONSTANT_{name}" for name in CONSTANTS),
+        ),
+        _enum(
+            "Formulas. Each may overwrite the registers up to T3.",
+            (f"/* {item.summary} */\n    {formula_number(item)}" for item in FORMULAS),
+        ),
+    ]
+    return header("The engine's numbering.", "MOTE_GENERATED_LAYOUT_H", "\n".join(enums))
+
+
+def _statement(operation: Operation) -> str:
+    registers = [r for r in (operation.result, *operation.operands) if r is not None]
+    return "    " + _CALLS[operation.kind].format(*(f"MOTE_{r.name}" for r in registers))
+
+
+def _takes_mask(item: Formula) -> bool:
+    return any(operation.kind in ("choose", "swap") for operation in item.operations)
+
+
+def _function(item: Formula) -> str:
+    mask = ", mote_word mask" if _takes_mask(item) else ""
+    body = "\n".join(map(_statement, item.operations))
+    return (
+        f"/* {item.summary} */\nstatic void run_{item.name}(mote_engine *e{mask}) {{\n{body}\n}}\n"
+    )
+
+
+def _dispatcher(name: str, items: tuple[Formula, ...]) -> str:
+    cases = "".join(
+        f"    case {formula_number(item)}:\n"
+        f"        run_{item.name}(e{', mask' if _takes_mask(item) else ''});\n"
+        "        break;\n"
+        for item in items
+    )
+    return f"""mote_formulas mote_portable_{name}_formulas;
+void mote_portable_{name}_formulas(
+    mote_word *file, uint8_t formula, mote_word mask, mote_engine *e) {{
+    (void)file;
+    (void)mask;
+    mote_load_constant(e, MOTE_MODULUS, MOTE_CONSTANT_P);
+    switch (formula) {{
+{cases}    default:
+        MOTE_REQUIRE(false);
+    }}
+}}
+"""
+
+
+def formulas_source() -> str:
+    parts = [
+        '#include "field/modular.h"\n#include "port/contract.h"\n',
+        *map(_function, FORMULAS),
+        *(_dispatcher(name, items) for name, items in FORMULA_SETS.items()),
+    ]
+    return labelled("The point formulas on portable field arithmetic.", "\n".join(parts))
+
+
+def _array(table: Table) -> str:
+    lines = [f"const uint8_t {table.symbol}[{table.size}] MOTE_IN_FLASH({table.symbol}) = {{"]
+    for caption, data in table.pieces:
+        lines += [f"    /* {caption} */", *(f"    {row}," for row in hex_rows(data))]
+    return "\n".join([*lines, "};\n"])
+
+
+def tables_source(curve: Curve, tuned: str) -> str:
+    """Return the curve's tables for every CPU where the condition `tuned` is false."""
+    arrays = "\n".join(map(_array, curve_tables(curve, 1 << 8 * register_bytes(curve))))
+    body = f'#include "port/flash.h"\n\n#if !{tuned}\n\n{arrays}\n#endif'
+    return labelled(f"{curve.title}: tables for portable field arithmetic.", body)
+
+
+def sha256_source() -> str:
+    arrays = "\n".join(map(_array, sha256_tables()))
+    return labelled("SHA-256's constants.", f'#include "hash/sha256_internal.h"\n\n{arrays}')

@@ -1,0 +1,200 @@
+"""Point formulas for y^2 = x^3 - 3x + b. Every y coordinate in a register is doubled.
+
+src/curve/point.h names the forms of a point.
+"""
+
+from motecrypt.generate.formula import Formula, Trace, Value, formula
+from motecrypt.generate.layout import Register as R
+
+Outputs = dict[R, Value]
+
+
+def _scaled(x: Value, y: Value, factor: Value) -> tuple[Value, Value]:
+    square = factor.squared()
+    return x * square, y * (square * factor)
+
+
+def _tangent(x: Value, z_squared: Value) -> Value:
+    """Return 3x^2 + aZ^4."""
+    return ((x - z_squared) * (x + z_squared)).times(3)
+
+
+@formula()
+def import_point(t: Trace) -> Outputs:
+    """Plain to affine, given R^2 in T0 and 4b in T1. T0 becomes 0 for a point on the curve."""
+    x = t[R.X] * t[R.T0]
+    y = (t[R.Y] * t[R.T0]).times(2)
+    cubic = (x.squared() * x - x.times(3)).times(4)
+    return {R.PX: x, R.PY: y, R.T0: (y.squared() - cubic - t[R.T1]).reduced()}
+
+
+@formula()
+def export_point(t: Trace) -> Outputs:
+    """Affine to plain, given the plain integer 1/2 in T0."""
+    half = t[R.T0]
+    return {R.X: (t[R.PX] * half.times(2)).reduced(), R.Y: (t[R.PY] * half).reduced()}
+
+
+@formula()
+def negate(t: Trace) -> Outputs:
+    """Negate the affine point where mask is set."""
+    y = t[R.PY]
+    return {R.PY: y.or_if_mask(y - y - y)}
+
+
+@formula()
+def align(t: Trace) -> Outputs:
+    """Scale PX and PY by Z^2 and Z^3."""
+    x, y = _scaled(t[R.PX], t[R.PY], t[R.Z])
+    return {R.PX: x, R.PY: y}
+
+
+@formula()
+def double(t: Trace) -> Outputs:
+    """Double the Jacobian point. Right for every point."""
+    x, y, z = t[R.X], t[R.Y], t[R.Z]
+    slope = _tangent(x, z.squared())
+    z3 = y * z
+    y_squared = y.squared()
+    moved = x * y_squared
+    x3 = slope.squared() - moved - moved
+    y3 = (slope * (moved - x3)).times(2) - y_squared.squared()
+    return {R.X: x3, R.Y: y3, R.Z: z3}
+
+
+@formula()
+def add(t: Trace) -> Outputs:
+    """Add PX and PY, on the same Z, to the Jacobian point, and move them to the new Z.
+
+    T3 becomes the ratio of the new Z to the old. Opposite points give Z = 0. Excluded are a
+    point at infinity, and equal points, which give X = Z = 0.
+    """
+    x, y, px, py = t[R.X], t[R.Y], t[R.PX], t[R.PY]
+    ratio = (x - px).times(2)
+    slope = y - py
+    z3 = t[R.Z] * ratio
+    square = ratio.squared()
+    new_px = px * square
+    new_x = x * square
+    new_py = (py * (new_x - new_px)).times(2)
+    x3 = slope.squared() - new_px - new_x
+    y3 = (slope * (new_px - x3)).times(2) - new_py
+    return {R.X: x3, R.Y: y3, R.Z: z3, R.PX: new_px, R.PY: new_py, R.T3: ratio}
+
+
+@formula()
+def reduce(t: Trace) -> Outputs:
+    """Bring X and Z below p, so that they can be tested for 0."""
+    return {R.X: t[R.X].reduced(), R.Z: t[R.Z].reduced()}
+
+
+# Hamburg's ladder keeps Q = kP and R = -(k+1)P, which lie on a line with P. For a Z that is never
+# computed, the state is (xQ - xP) Z^2, 2 yQ Z^3, the same for R, and the square of XR - XQ.
+XQ, YQ, XR, YR, GAP_SQUARED, TWICE_SLOPE = R.X, R.Y, R.T0, R.T1, R.T2, R.T3
+
+
+@formula(R.Z)
+def ladder_start(t: Trace) -> Outputs:
+    """Set the ladder to Q = P and R = -2P, scaled by any non-zero Z."""
+    z_squared = t[R.Z].squared()
+    y = t[R.PY] * (z_squared * t[R.Z])
+    x = t[R.PX] * z_squared
+    slope = _tangent(x, z_squared)
+    y_squared = y.squared()
+    xr = slope.squared() - (x * y_squared).times(3)
+    yq = y_squared.squared()
+    yr = (slope * xr).times(2) + yq
+    return {XQ: xr - xr, YQ: yq, XR: xr, YR: yr, GAP_SQUARED: xr.squared()}
+
+
+@formula(R.Z)
+def ladder_step(t: Trace) -> Outputs:
+    """Swap Q and R where mask is set, then take (Q, R) to (Q - R, 2R). Excludes Q = R."""
+    t[XQ].swap_if_mask(t[XR])
+    xq = t[XQ] * t[GAP_SQUARED]
+    xr = t[XR] * t[GAP_SQUARED]
+    cross = t[YQ] * t[YR]
+    square = t[YR].or_if_mask(t[YQ]).squared()
+    j = xr - cross
+    twice_slope = j + xr - square
+    v = square * (xq - cross)
+    new_xq = square * cross
+    w = j * cross + v
+    gap = j.squared() + w
+    new_yq = w * square
+    return {
+        XQ: new_xq,
+        YQ: new_yq,
+        XR: new_xq + gap,
+        YR: twice_slope * gap + new_yq,
+        GAP_SQUARED: gap.squared(),
+        TWICE_SLOPE: twice_slope,
+    }
+
+
+@formula()
+def ladder_recover(t: Trace) -> Outputs:
+    """Take Q, or R where mask is set, and leave 1/Z as the fraction T3 / Z. K holds -48a R^2.
+
+    The line through the three points gives YP = 2 yP Z^3 and A = a Z^4, and Z is their quotient.
+    Unlike a quotient by xP, this holds for every point.
+    """
+    slope = t[TWICE_SLOPE]
+    yq = t[YQ].or_if_mask(t[YR])
+    product = t[XQ] * t[XR]
+    twelve_xp = slope.squared() - (t[XQ] + t[XR]).times(4)
+    xq = t[XQ].or_if_mask(t[XR])
+    yp = yq - slope * xq
+    minus_48a = twelve_xp.squared() - (product.times(2) + slope * yp).times(24)
+    return {
+        XQ: xq,
+        YQ: yq,
+        R.Z: (minus_48a * t[R.PY]).reduced(),
+        R.T3: (yp * t[R.K]).reduced(),
+    }
+
+
+@formula()
+def ladder_finish(t: Trace) -> Outputs:
+    """Set the affine point to Q, given 1/Z in Z. Keep it as it is where mask is set."""
+    offset, y = _scaled(t[XQ], t[YQ], t[R.Z])
+    return {R.PX: (offset + t[R.PX]).or_if_mask(t[R.PX]), R.PY: y.or_if_mask(t[R.PY])}
+
+
+@formula()
+def normalise_multiples(t: Trace) -> Outputs:
+    """Make 3Q, 5Q and 7Q affine, given 7Q in X and Y, its 1/Z, and two ratios in its slots."""
+    inverse_5 = t[R.Z] * t[R.Q7Y]
+    inverse_3 = inverse_5 * t[R.Q7X]
+    x3, y3 = _scaled(t[R.Q3X], t[R.Q3Y], inverse_3)
+    x5, y5 = _scaled(t[R.Q5X], t[R.Q5Y], inverse_5)
+    x7, y7 = _scaled(t[R.X], t[R.Y], t[R.Z])
+    return {R.Q3X: x3, R.Q3Y: y3, R.Q5X: x5, R.Q5Y: y5, R.Q7X: x7, R.Q7Y: y7}
+
+
+@formula()
+def compare_x(t: Trace) -> Outputs:
+    """Given R^2 in T0, set T0 to 0 if the Jacobian point's x is the integer in SIGNATURE_R."""
+    return {R.T0: (t[R.SIGNATURE_R] * t[R.T0] * t[R.Z].squared() - t[R.X]).reduced()}
+
+
+_JACOBIAN = (double, align, add, negate, reduce)
+
+FORMULA_SETS: dict[str, tuple[Formula, ...]] = {
+    "check": (import_point,),
+    "ladder": (
+        ladder_step,
+        ladder_start,
+        ladder_recover,
+        ladder_finish,
+        negate,
+        import_point,
+        export_point,
+    ),
+    "comb": (*_JACOBIAN, import_point, export_point),
+    "verify": (*_JACOBIAN, import_point, normalise_multiples, compare_x),
+}
+"""What each kind of job runs, most frequent first. A firmware links only the sets that it uses."""
+
+FORMULAS = tuple(dict.fromkeys(item for group in FORMULA_SETS.values() for item in group))
+"""Every formula. Its place here is its number."""

@@ -1,0 +1,1 @@
+"""Builds firmware, and runs it in a simulator."""

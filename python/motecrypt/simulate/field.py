@@ -1,0 +1,42 @@
+"""Calls the tuned AVR field kernels, which have a calling convention of their own."""
+
+from motecrypt.curves import Curve
+from motecrypt.errors import CheckError
+from motecrypt.generate.layout import register_bytes
+from motecrypt.simulate.device import Device, word
+
+KERNELS = ("mul", "sqr", "add", "sub", "reduce", "choose", "swap")
+
+_SCRATCH = 3
+_STATUS_REGISTER, _T_FLAG = 0x5F, 0x40
+
+
+def kernel_names(curve: Curve) -> list[str]:
+    return [f"mote_{curve.name}_{kernel}" for kernel in KERNELS]
+
+
+class FieldKernels:
+    def __init__(self, device: Device, curve: Curve) -> None:
+        self.device = device
+        self.curve = curve
+        self.width = register_bytes(curve)
+
+    def run(
+        self, kernel: str, a: int, b: int = 0, *, into: int = 2, mask: bool = False
+    ) -> list[int]:
+        """Run a kernel on registers [a, b, 0], with its result in the one at into. Return them."""
+        machine, width, file = self.device.machine, self.width, self.device.free_ram
+        places = [file + (_SCRATCH + index) * width for index in range(3)]
+        fence = b"\xc3" * width
+        before = b"".join(value.to_bytes(width, "little") for value in (a, b, 0)) + fence
+        machine.write(places[0], before)
+        flags = machine.read(_STATUS_REGISTER, 1)[0] & ~_T_FLAG | mask * _T_FLAG
+        machine.write(_STATUS_REGISTER, bytes([flags]))
+        pointers = word(places[into]) + word(places[0]) + word(file) + word(places[1])
+        name = f"mote_{self.curve.name}_{kernel}"
+        self.device.enter(name, {0: bytes(range(0x81, 0x99)) + pointers})
+        after = machine.read(places[0], len(before))
+        flag_changed = (machine.read(_STATUS_REGISTER, 1)[0] ^ flags) & _T_FLAG
+        if flag_changed or machine.read(28, 2) != word(file) or not after.endswith(fence):
+            raise CheckError(f"{name} changed Y, the T flag, or memory that is not its own")
+        return [int.from_bytes(after[i * width : (i + 1) * width], "little") for i in range(3)]

@@ -1,0 +1,33 @@
+"""Where a firmware's cycles go."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from motecrypt.simulate.machine import Machine
+from motecrypt.simulate.opcodes import instruction_class
+
+
+@dataclass(frozen=True)
+class Share:
+    name: str
+    instructions: int
+    cycles: int
+
+
+def _shares(machine: Machine, group_of: Callable[[int], str]) -> list[Share]:
+    counts: Counter[str] = Counter()
+    cycles: Counter[str] = Counter()
+    for address, (count, spent) in machine.profile().items():
+        counts[group_of(address)] += count
+        cycles[group_of(address)] += spent
+    return [Share(name, counts[name], spent) for name, spent in cycles.most_common()]
+
+
+def by_function(machine: Machine) -> list[Share]:
+    """Return each function's own cycles in the last run, without its callees', largest first."""
+    return _shares(machine, machine.image.function_at)
+
+
+def by_instruction_class(machine: Machine) -> list[Share]:
+    return _shares(machine, lambda address: instruction_class(machine.image.opcode(address)))

@@ -1,0 +1,50 @@
+"""Runs outside programs, and names the package of one that is missing."""
+
+import atexit
+import shutil
+import subprocess
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from motecrypt.errors import UserError
+
+_PACKAGES = {"avr-gcc": "gcc-avr", "cc": "gcc", "openssl": "openssl"}
+
+# Part of a compiler's complaint, and the package that it points to.
+_MISSING_FILES = {
+    "avr/pgmspace.h": "avr-libc",
+    "stdint.h: No such file": "avr-libc",
+    "simavr/": "libsimavr-dev",
+    "-lsimavr": "libsimavr-dev",
+    "-lelf": "libelf-dev",
+}
+
+
+def run_tool(program: str, *arguments: str | Path, check: bool = True) -> tuple[int, bytes]:
+    """Return a program's exit status and output."""
+    if shutil.which(program) is None:
+        package = _PACKAGES.get(program, program)
+        raise UserError(f"{program} is missing: install the package {package}")
+    result = subprocess.run(
+        [program, *arguments], stdin=subprocess.DEVNULL, capture_output=True, check=False
+    )
+    if check and result.returncode != 0:
+        complaint = result.stderr.decode(errors="replace").strip()
+        for sign, package in _MISSING_FILES.items():
+            if sign in complaint:
+                raise UserError(f"{program} lacks a library: install the package {package}")
+        raise UserError(f"{program} failed: {complaint}")
+    return result.returncode, result.stdout
+
+
+@cache
+def _scratch_root() -> Path:
+    root = Path(tempfile.mkdtemp(prefix="motecrypt-"))
+    atexit.register(shutil.rmtree, root, ignore_errors=True)
+    return root
+
+
+def scratch_folder() -> Path:
+    """Return a new folder that lasts until the program ends."""
+    return Path(tempfile.mkdtemp(dir=_scratch_root()))
