@@ -1,0 +1,32 @@
+# demo, test and test-full first install what they lack.
+BIN := .venv/bin
+C_FILES = $(shell find src python tests -name '*.[ch]' -not -path 'src/generated/*')
+# clang-tidy reads the code as a host would. avr-gcc checks the files that only it can build.
+HOST_C_FILES = $(filter-out %_avr.c,$(filter %.c,$(C_FILES)))
+
+.PHONY: demo test test-full lint format demo-tools test-tools
+
+demo: demo-tools
+	@$(BIN)/motecrypt demo
+
+test: lint
+	$(BIN)/pytest -n auto -m 'not full'
+
+test-full: lint
+	$(BIN)/pytest -n auto
+
+lint: test-tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	@clang-tidy --quiet $(HOST_C_FILES) -- -Isrc -Wall -Wextra -Werror 2>/dev/null
+	$(BIN)/motecrypt generate --check
+
+format: test-tools
+	$(BIN)/ruff check --quiet --fix-only
+	$(BIN)/ruff format
+	@$(BIN)/clang-format -i $(C_FILES)
+
+demo-tools test-tools: %-tools:
+	@sh scripts/install-tools.sh $*

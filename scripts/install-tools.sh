@@ -1,0 +1,56 @@
+#!/bin/sh
+# Installs what `make demo` or `make test` lacks: system packages, then a virtual environment.
+# Usage: install-tools.sh demo|test
+set -eu
+cd "$(dirname "$0")/.."
+
+missing=""
+need() { # PACKAGES COMMAND...: the packages are missing if the command fails.
+    packages=$1
+    shift
+    "$@" >/dev/null 2>&1 </dev/null || missing="$missing $packages"
+}
+
+need "python3 python3-venv" python3 -c 'import ensurepip, venv'
+need "gcc libc6-dev" cc -E -include stdio.h -x c -
+need gcc-avr avr-gcc --version
+need avr-libc avr-gcc -mmcu=atmega128 -E -include avr/pgmspace.h -x c -
+need libsimavr-dev cc -E -include simavr/sim_avr.h -x c -
+need libelf-dev cc -E -include libelf.h -x c -
+need openssl openssl version
+project=.
+if [ "$1" = test ]; then
+    project='.[test]'
+    need clang-tidy clang-tidy --version
+fi
+
+if [ -n "$missing" ]; then
+    if ! command -v apt-get >/dev/null; then
+        echo "Install your system's equivalents of these Debian packages, and try again:$missing" >&2
+        exit 2
+    fi
+    as_root=""
+    if [ "$(id -u)" != 0 ]; then
+        if ! command -v sudo >/dev/null; then
+            echo "As root, run: apt-get install$missing" >&2
+            exit 2
+        fi
+        as_root=sudo
+    fi
+    echo "Installing system packages with apt-get:$missing"
+    $as_root apt-get update -qq
+    # shellcheck disable=SC2086 # One word for each package.
+    $as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends $missing >/dev/null
+fi
+
+if ! cmp -s pyproject.toml ".venv/installed-for-$1"; then
+    if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))'; then
+        echo "motecrypt needs Python 3.10 or later as python3." >&2
+        exit 2
+    fi
+    echo "Installing the host tool and its Python packages into .venv"
+    python3 -m venv .venv
+    .venv/bin/pip install --quiet --disable-pip-version-check --editable "$project"
+    cp pyproject.toml ".venv/installed-for-$1"
+fi

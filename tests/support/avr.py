@@ -1,0 +1,34 @@
+"""Firmware for the simulator tests."""
+
+from functools import cache
+from pathlib import Path
+
+from motecrypt.bench import FUNCTIONS
+from motecrypt.curves import P256
+from motecrypt.simulate.build import Build
+from motecrypt.simulate.device import Device
+from motecrypt.simulate.field import kernel_names
+from motecrypt.simulate.targets import ATMEGA128
+
+PUBLIC = tuple(name for name in FUNCTIONS if name not in kernel_names(P256))
+INTERNALS = (
+    *("mote_mp_mul_add", "mote_mp_transform", "mote_table_scan", "mote_load", "mote_store"),
+    *("mote_load_constant", "mote_mod_mul", "mote_mod_add", "mote_mod_sub"),
+    *("mote_divide_start", "mote_divide_step", "mote_wipe"),
+)
+TIMER = Path(__file__).with_name("timer_avr.c")
+
+# The ATmega103 has no multiplier. simavr lacks it, so its code runs on the ATmega128's core.
+NO_MULTIPLIER = Build("atmega103", ("-Os", "-Wl,--section-start=.data=0x800100"))
+
+
+@cache
+def default_device():
+    return Device.with_functions(ATMEGA128, (*FUNCTIONS, *INTERNALS))
+
+
+def device_with_timer(target, build, period):
+    names = (*PUBLIC, "harness_start_timer", "harness_ticks")
+    device = Device.with_functions(target, names, build, extra=[TIMER])
+    device.call("harness_start_timer", period)
+    return device

@@ -1,0 +1,71 @@
+"""The portable C on this machine, under ASan and UBSan, with its contracts checked."""
+
+from functools import cache
+from pathlib import Path
+
+from motecrypt import generate
+from motecrypt.api import TapeRng
+from motecrypt.simulate.build import TAPE_RNG
+from motecrypt.simulate.process import LineProcess
+from motecrypt.sources import library_root, source_files
+from motecrypt.tools import run_tool, scratch_folder
+from support.toy import TOYS
+
+WARNINGS = ("-Wall", "-Wextra", "-Werror")
+SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+
+
+class Aligned(bytearray):
+    """A job, a context or an array of words. Other buffers get odd addresses."""
+
+
+class Host:
+    def __init__(self, word_bits, options=("-O2",), root=None):
+        self.word_bits = word_bits
+        root, folder = root or library_root(), scratch_folder()
+        for toy in TOYS:
+            generate.write(folder / "generated", generate.curve_files(toy))
+        run_tool(
+            "cc",
+            *(*WARNINGS, *SANITIZERS, *options, "-g1", "-rdynamic"),
+            *(
+                f"-DMOTE_WORD_BITS={word_bits}",
+                "-DMOTE_CHECK_CONTRACTS",
+                f"-I{root}",
+                f"-I{folder}",
+            ),
+            *(*source_files(root), *source_files(folder), TAPE_RNG),
+            *(Path(__file__).with_name("host_runner.c"), "-ldl", "-o", folder / "host_runner"),
+        )
+        self.process = LineProcess(folder / "host_runner")
+        self.rng = None
+
+    def _word(self, argument, earlier):
+        if isinstance(argument, TapeRng):
+            if argument is not self.rng:
+                self.process.ask("tape", "a" + argument.encode().hex())
+                self.rng = argument
+            return "r"
+        if argument is None or isinstance(argument, int):
+            return f"i{argument or 0:x}"
+        for index, other in enumerate(earlier):
+            if other is argument:
+                return f"s{index}"
+        return ("a" if isinstance(argument, Aligned) else "b") + argument.hex()
+
+    def call_wide(self, name, *arguments):
+        """Call a function, and return the low 32 bits of its result."""
+        words = [self._word(argument, arguments[:i]) for i, argument in enumerate(arguments)]
+        result, *buffers = self.process.ask(name, *words).split(",")
+        for argument, word, contents in zip(arguments, words, buffers, strict=False):
+            if word[0] in "ab":
+                assert isinstance(argument, bytearray) or argument.hex() == contents
+                if isinstance(argument, bytearray):
+                    argument[:] = bytes.fromhex(contents)
+        return int(result, 16)
+
+    def call(self, name, *arguments):
+        return self.call_wide(name, *arguments) & 0xFF
+
+
+host = cache(Host)

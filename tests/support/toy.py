@@ -1,0 +1,26 @@
+"""Curves small enough to try every point and scalar. The shipping generator builds them."""
+
+from motecrypt.curves import Curve
+
+# Each has a point with x = 0.
+LARGE_FIELD = Curve(
+    "large_field", "p > n, so some x reduce modulo n", p=67, b=55, n=61, base=(4, 24), comb_tables=1
+)
+SMALL_FIELD = Curve(
+    "small_field", "p < n, so some r are no x", p=43, b=38, n=53, base=(2, 13), comb_tables=1
+)
+TWO_TABLES = Curve(
+    "two_tables",
+    "a comb of two tables and two columns",
+    p=1031,
+    b=1,
+    n=1039,
+    base=(4, 116),
+    comb_tables=2,
+)
+
+TOYS = (LARGE_FIELD, SMALL_FIELD, TWO_TABLES)
+
+
+def points(curve):
+    return [curve.multiply(scalar, curve.base) for scalar in range(1, curve.n)]

@@ -1,0 +1,154 @@
+"""The motecrypt command, run as a user would."""
+
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from motecrypt import generate
+from motecrypt.bench import NAMES, Bench
+from motecrypt.errors import CheckError
+from motecrypt.simulate.build import Build
+from motecrypt.simulate.opcodes import instruction_class
+from motecrypt.simulate.targets import ATMEGA128, ATMEGA328P
+from motecrypt.sources import library_root
+from support.command import assert_mistake, motecrypt
+from support.mutants import mutant_library
+
+PERFORMANCE = Path(__file__).parents[1] / "docs/performance.md"
+
+
+def test_demo():
+    result = motecrypt("demo")
+    assert result.returncode == 0, result.stderr
+    assert len(re.findall(r"^  ok  ", result.stdout, re.MULTILINE)) == 5
+    assert "Park 2020" in result.stdout
+
+
+def test_bench_gives_the_documented_figures():
+    rows = json.loads(motecrypt("bench", "--json").stdout)
+    assert [row["name"] for row in rows] == list(NAMES)
+    for row in rows:
+        assert (row["target"], row["profile"], row["checked"]) == ("atmega128", "fast", True)
+        line = next(
+            x for x in PERFORMANCE.read_text().splitlines() if x.startswith(f"| `{row['name']}` |")
+        )
+        for metric in row.keys() & {"cycles", "flash", "ram"}:
+            assert f"| {row[metric]:,} |" in line
+
+
+def test_bench_table_on_another_part():
+    result = motecrypt("bench", "--target", "atmega328p", "--only", "p256.ecdh,sha256.block")
+    assert result.returncode == 0
+    assert all(text in result.stdout for text in ("atmega328p", "p256.ecdh", "micro-ecc", "RAM"))
+    assert "p256.sign" not in result.stdout
+
+
+def test_bench_refuses_a_wrong_result():
+    root = mutant_library("generated/sha256_tables.c", "0x67, 0xe6", "0x66, 0xe6")
+    with pytest.raises(CheckError, match="differs from the reference"):
+        Bench(ATMEGA128, root=root).measure("sha256.block")
+
+
+FIRMWARE = r"""#include <avr/io.h>
+__attribute__((noinline)) void spin(void) {
+    __asm__ volatile("ldi r24, 100\n 1: mul r24, r24\n dec r24\n brne 1b\n clr r1" ::: "r24");
+}
+int main(void) {
+    UCSR0B = _BV(TXEN0);
+    for (const char *c = "[red]hi\033[2J\n"; *c; c++) {
+        loop_until_bit_is_set(UCSR0A, UDRE0);
+        UDR0 = *c;
+    }
+    spin();
+    return 0;
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def firmware():
+    return Build(ATMEGA328P.name).link_file(FIRMWARE)
+
+
+def test_run_profiles_any_firmware(firmware):
+    (report,) = json.loads(motecrypt("run", firmware, "--target", "atmega328p", "--json").stdout)
+    assert {"name": "spin", "instructions": 303, "cycles": 505} in report["functions"]
+    assert {"name": "multiply", "instructions": 100, "cycles": 200} in report["instructions"]
+    assert sum(share["cycles"] for share in report["instructions"]) == report["cycles"]
+    assert (report["ending"], report["stack"], report["uart"]) == ("halted", 4, "[red]hi\033[2J\n")
+
+
+def test_run_prints_a_firmwares_text_as_text(firmware):
+    result = motecrypt("run", firmware, "--target", "atmega328p")
+    assert "[red]hi?[2J" in result.stdout
+    assert "spin" in result.stdout
+
+
+def test_run_stops_a_firmware_that_does_not_end(firmware):
+    result = motecrypt("run", firmware, "--target", "atmega328p", "--max-cycles", "100")
+    assert result.returncode == 0
+    assert "still running after 100 cycles" in result.stderr
+
+
+def test_run_reports_a_crash():
+    crashing = Build(ATMEGA328P.name).link_file("int main(void) { *(volatile char *)0x3000 = 1; }")
+    result = motecrypt("run", crashing, "--target", "atmega328p")
+    assert result.returncode == 1
+    assert "crashed" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("opcode", "name"),
+    [
+        *((0x9C01, "multiply"), (0x0301, "multiply"), (0x8008, "load"), (0x900D, "load")),
+        *(
+            (0xAE0F, "store"),
+            (0x920F, "push and pop"),
+            (0x9007, "flash read"),
+            (0x95C8, "flash read"),
+        ),
+        *((0x0101, "move"), (0x1C01, "add and compare"), (0x9601, "add and compare")),
+        *((0x940A, "add and compare"), (0x2401, "logic and shift"), (0x9407, "logic and shift")),
+        *((0x9508, "call and return"), (0x9509, "call and return"), (0x940E, "call and return")),
+        *((0xF401, "branch"), (0xFC00, "skip"), (0xBE0F, "input and output"), (0x94F8, "other")),
+    ],
+)
+def test_instruction_classes(opcode, name):
+    assert instruction_class(opcode) == name
+
+
+def test_mistakes(tmp_path, firmware):
+    (tmp_path / "text.hex").write_text(":00000001FF\n")
+    (tmp_path / "cut.elf").write_bytes(firmware.read_bytes()[:300])
+    for arguments, cause in [
+        (["bench", "--target", "z80"], "unknown target"),
+        (["bench", "--profile", "turbo"], "unknown profile"),
+        (["bench", "--only", "p256.ecdh,rot13"], "unknown benchmark 'rot13'"),
+        (["bench", "--fast"], "--fast"),
+        (["run"], "FIRMWARE"),
+        (["run", tmp_path / "absent.elf"], "is not a file"),
+        (["run", tmp_path / "text.hex"], "not a whole ELF file"),
+        (["run", tmp_path / "cut.elf"], "not a whole ELF file"),
+        (["run", shutil.which("true")], "build it with avr-gcc"),
+    ]:
+        assert_mistake(motecrypt(*arguments), cause)
+
+
+def test_a_missing_toolchain_is_named_with_its_package(tmp_path):
+    result = motecrypt("bench", env=os.environ | {"PATH": str(tmp_path)})
+    assert_mistake(result, "install the package gcc-avr")
+
+
+def test_generate_notices_changed_missing_and_stray_files(tmp_path):
+    files, folder = generate.all_files(), tmp_path / "generated"
+    shutil.copytree(library_root() / "generated", folder)
+    assert generate.differences(folder, files) == []
+    (folder / "layout.h").unlink()
+    (folder / "stray.c").touch()
+    kernels = folder / "avr/p256_avr.S"
+    kernels.write_text(kernels.read_text().replace("adc", "add", 1))
+    assert generate.differences(folder, files) == ["avr/p256_avr.S", "layout.h", "stray.c"]

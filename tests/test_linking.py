@@ -1,0 +1,130 @@
+"""What the library puts in a firmware, and what it leaves out."""
+
+from hashlib import sha256
+
+import pytest
+
+from motecrypt import reference
+from motecrypt.api import CurveApi, Status
+from motecrypt.bench.footprint import footprint, image_with_calls
+from motecrypt.curves import P256
+from motecrypt.errors import CheckError, UserError
+from motecrypt.simulate.build import Build
+from motecrypt.simulate.machine import Machine
+from motecrypt.simulate.targets import ATMEGA128
+from motecrypt.sources import library_root, source_files
+from motecrypt.tools import run_tool
+from support.host import Host
+
+BUILD = Build(ATMEGA128.name)
+
+
+@pytest.mark.parametrize(
+    ("call", "present", "absent"),
+    [
+        (
+            "p256.ecdh",
+            "ladder",
+            ("sha256", "comb", "joint", "formula_double", "portable", "mod_mul"),
+        ),
+        ("p256.verify", "joint", ("sha256", "ladder", "nonce", "portable", "comb_step")),
+        ("p256.sign", "nonce", ("ladder", "joint", "portable")),
+        ("sha256", "compress", ("p256", "hmac", "mp_")),
+    ],
+)
+def test_a_call_links_only_what_it_needs(call, present, absent):
+    names = " ".join(function.name for function in image_with_calls(BUILD, (call,)).functions)
+    assert present in names
+    assert [word for word in absent if word in names] == []
+
+
+def test_the_library_has_no_static_ram():
+    assert (
+        footprint(BUILD, ["p256.keygen", "p256.ecdh", "p256.sign", "p256.verify", "hmac_sha256"])[1]
+        == 0
+    )
+
+
+def test_every_global_name_has_the_prefix(tmp_path):
+    merged, root = tmp_path / "all.o", library_root()
+    options = (
+        "-mmcu=atmega128",
+        "-std=c99",
+        "-pedantic",
+        "-Werror",
+        "-ffreestanding",
+        "-Os",
+        f"-I{root}",
+    )
+    for source in source_files(root):
+        run_tool("avr-gcc", *options, "-c", source, "-o", merged)
+        for line in run_tool("avr-nm", "--extern-only", merged)[1].decode().splitlines():
+            assert line.split()[-1].startswith(("mote_", "__"))
+
+
+def test_the_header_serves_cpp_and_an_ignored_status_warns(tmp_path):
+    source = tmp_path / "use.cpp"
+    command = (
+        "avr-g++",
+        "-mmcu=atmega328p",
+        "-Wall",
+        "-Werror",
+        f"-I{library_root()}",
+        "-c",
+        source,
+        "-o",
+        tmp_path / "use.o",
+    )
+    text = "#include <motecrypt.h>\nint f() {{ {} mote_p256_check_public_key(0); return 0; }}"
+    source.write_text(text.format("return"))
+    run_tool(*command)
+    assert b"U mote_p256_check_public_key\n" in run_tool("avr-nm", tmp_path / "use.o")[1]
+    source.write_text(text.format(""))
+    with pytest.raises(UserError, match="unused-result"):
+        run_tool(*command)
+
+
+WHOLE_PROGRAM = """#include <motecrypt.h>
+uint8_t signature[64];
+volatile mote_status status = MOTE_FAULT;
+int main(void) {
+    uint8_t key[32], public_key[65], digest[32];
+    mote_sha256(key, (const uint8_t *)"key", 3);
+    mote_sha256(digest, key, sizeof key);
+    status = mote_p256_public_key(public_key, key, NULL);
+    status |= mote_p256_sign(signature, key, digest, 32, NULL);
+    status |= mote_p256_verify(signature, public_key, digest, 32);
+    __asm__ volatile("" : : "r"(signature) : "memory");
+    return 0;
+}
+"""
+
+
+def test_a_whole_program_under_link_time_optimisation():
+    image = Build(ATMEGA128.name, ("-Os", "-flto", "-mrelax", "-mcall-prologues")).link(
+        WHOLE_PROGRAM
+    )
+    machine, key = Machine(image, ATMEGA128), sha256(b"key").digest()
+    assert machine.run(50_000_000).ending == "halted"
+    assert machine.read(image.symbols["status"], 1) == bytes([Status.OK])
+    assert machine.read(image.symbols["signature"], 64) == reference.sign(key, sha256(key).digest())
+
+
+@pytest.mark.parametrize("options", [("-O0",), ("-Os",), ("-O2", "-flto")], ids="".join)
+def test_host_optimisation_levels(options):
+    api, private, digest = CurveApi(Host(16, options), P256), bytes(range(1, 33)), bytes(32)
+    public, signature = reference.public_key(private), reference.sign(private, digest)
+    assert api.ecdh(private, public) == (Status.OK, reference.ecdh(private, public))
+    assert api.sign(private, digest) == (Status.OK, signature)
+    assert api.verify(signature, public, digest) == Status.OK
+
+
+def test_the_sanitizers_catch_a_short_buffer():
+    library = Host(32, ("-O0",))
+    with pytest.raises(CheckError, match="ended with status"):
+        library.call("mote_p256_check_public_key", b"\x04" * 64)
+
+
+def test_an_image_that_simavr_would_misread_is_refused():
+    with pytest.raises(CheckError, match="misread a skip in main"):
+        BUILD.link('int main(void) { __asm__("sbrc r24, 0\\n adiw r24, 12"); }')

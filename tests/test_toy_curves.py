@@ -1,0 +1,141 @@
+"""Every point and scalar of small curves, through the shipping ladder, comb and verification."""
+
+from dataclasses import replace
+
+import pytest
+
+from motecrypt.api import CurveApi, Status, TapeRng
+from motecrypt.curves import P256
+from motecrypt.generate.comb import Comb
+from support import model
+from support.host import Host, host
+from support.mutants import mutant_library
+from support.toy import LARGE_FIELD, SMALL_FIELD, TOYS, TWO_TABLES, points
+
+tiny_curves = pytest.mark.parametrize("curve", [LARGE_FIELD, SMALL_FIELD], ids=lambda c: c.name)
+all_curves = pytest.mark.parametrize("curve", TOYS, ids=lambda c: c.name)
+
+
+def ladder_misses(api, random, bases):
+    curve, rng = api.curve, None
+    for point in bases:
+        product = None
+        for k in range(1, curve.n):
+            product = curve.add(product, point)
+            rng = TapeRng(random.randbytes(2)) if rng is None else None
+            result = api.ecdh(model.scalar(curve, k), model.encode(curve, point), rng)
+            if result != (Status.OK, model.coordinate(curve, product[0])):
+                yield point, k
+
+
+def comb_misses(api, random):
+    for k, point in enumerate(points(api.curve), 1):
+        result = api.public_key(model.scalar(api.curve, k), TapeRng(random.randbytes(2)))
+        if result != (Status.OK, model.encode(api.curve, point)):
+            yield k
+
+
+def verification_misses(api, keys):
+    """Try every u1 G + u2 Q. A sum with no usable r gets another, and must be refused."""
+    curve, multiples = api.curve, [None, *points(api.curve)]
+    for key in keys:
+        public = model.encode(curve, multiples[key])
+        for u1 in range(curve.n):
+            for u2 in range(1, curve.n):
+                total = multiples[(u1 + u2 * key) % curve.n]
+                r = total[0] % curve.n if total else 0
+                signature, digest = model.with_multipliers(curve, u1, u2, r or u2)
+                if api.verify(signature, public, digest) != (
+                    Status.OK if r else Status.BAD_SIGNATURE
+                ):
+                    yield key, u1, u2
+
+
+@all_curves
+def test_ladder(portable, curve, random):
+    bases = [curve.base] if curve is TWO_TABLES else points(curve)
+    assert not list(ladder_misses(CurveApi(portable, curve), random, bases))
+
+
+@all_curves
+def test_comb(portable, curve, random):
+    assert not list(comb_misses(CurveApi(portable, curve), random))
+
+
+@all_curves
+def test_signing_with_rejected_nonces(portable, curve, random):
+    api = CurveApi(portable, curve)
+    for _ in range(400):
+        key, digest = random.randrange(1, curve.n), random.randbytes(32)
+        signature = model.sign(curve, key, digest)
+        assert api.sign(model.scalar(curve, key), digest) == (Status.OK, signature)
+        public = model.encode(curve, curve.multiply(key, curve.base))
+        assert api.verify(signature, public, digest) == Status.OK
+
+
+@tiny_curves
+@pytest.mark.parametrize("bits", [32, *(pytest.param(b, marks=pytest.mark.full) for b in (8, 16))])
+def test_verification_under_every_key(curve, bits):
+    assert not list(verification_misses(CurveApi(host(bits), curve), range(1, curve.n)))
+
+
+@tiny_curves
+def test_every_signature_of_one_digest(portable, curve):
+    api, key, value = CurveApi(portable, curve), 5, 9
+    public, digest = (
+        model.encode(curve, curve.multiply(key, curve.base)),
+        model.digest_of(curve, value),
+    )
+    for r in range(curve.n + 2):
+        for s in range(curve.n + 2):
+            in_range = 0 < r < curve.n and 0 < s < curve.n
+            total = in_range and curve.multiply((value + r * key) * pow(s, -1, curve.n), curve.base)
+            expected = Status.OK if total and total[0] % curve.n == r else Status.BAD_SIGNATURE
+            assert api.verify(model.signature(curve, r, s), public, digest) == expected
+
+
+@tiny_curves
+def test_every_pair_of_coordinates(portable, curve):
+    api, valid = CurveApi(portable, curve), set(points(curve))
+    for point in ((x, y) for x in range(2 * curve.p) for y in range(2 * curve.p)):
+        expected = Status.OK if point in valid else Status.BAD_PUBLIC_KEY
+        assert api.check_public_key(model.encode(curve, point)) == expected
+
+
+@pytest.mark.parametrize("order", [37, 251, 509, 1021, 16381, 32749])
+def test_guarded_additions_against_a_search_of_all_signs(order):
+    comb = Comb(replace(P256, n=order, comb_tables=1))
+    sums, first_special = {0}, None
+    for done, column in enumerate(reversed(range(comb.columns))):
+        for tooth in range(5):
+            weight = 1 << column + comb.columns * tooth
+            sums = {(total + sign * weight) % order for total in sums for sign in (1, -1)}
+        if done and first_special is None and 0 in sums:
+            first_special = done
+    assert comb.guarded_additions() == comb.columns - first_special
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "misses"),
+    [
+        (
+            "curve/ladder.c",
+            "FINISH, e->special",
+            "FINISH, 0",
+            lambda api, random: ladder_misses(api, random, [api.curve.base]),
+        ),
+        ("curve/comb.c", "left <= mote_parameter", "left > 9 + mote_parameter", comb_misses),
+        (
+            "curve/joint_vartime.c",
+            "if (mote_is_zero(e, MOTE_X))",
+            "if (false)",
+            lambda api, _: verification_misses(api, [1]),
+        ),
+    ],
+    ids=["ladder", "comb", "verification"],
+)
+def test_an_incomplete_method_is_caught(file, old, new, misses, random):
+    library = Host(32, ("-O0",), mutant_library(file, old, new))
+    assert any(
+        list(misses(CurveApi(library, curve), random)) for curve in (LARGE_FIELD, SMALL_FIELD)
+    )
