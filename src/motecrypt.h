@@ -1,9 +1,15 @@
-/* motecrypt: public-key cryptography for the smallest processors. Include this header only. */
+/* motecrypt: public-key cryptography for the smallest processors. Include this header only.
+ * Define MOTE_PROFILE_SMALL first to trade speed for flash. */
 #ifndef MOTECRYPT_H
 #define MOTECRYPT_H
 
+#ifdef MOTE_PROFILE_HARDENED
+#error "This release of motecrypt has no hardened profile"
+#endif
+
 #include "generated/curves/p256.h"
 #include "motecrypt/common.h"
+#include "motecrypt/flash.h"
 #include "motecrypt/hmac.h"
 #include "motecrypt/sha256.h"
 

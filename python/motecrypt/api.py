@@ -1,22 +1,11 @@
 """The device library's public calls, for Python, on anything that can call a C function."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import Protocol
 
 from motecrypt.curves import Curve
-
-
-class Status(IntEnum):
-    OK = 0
-    AGAIN = 0x0F
-    BAD_SIGNATURE = 0x33
-    BAD_PUBLIC_KEY = 0x3C
-    BAD_PRIVATE_KEY = 0x55
-    BAD_ENCODING = 0x5A
-    BAD_ARGUMENT = 0x66
-    RNG_FAILED = 0x69
-    FAULT = 0x96
+from motecrypt.generate.calls import BY_NAME, CALLS, prefix
+from motecrypt.status import Status as Status
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +21,14 @@ class TapeRng:
         return bytes([self.calls, len(self.tape) - 1, 0]) + self.tape
 
 
-Argument = int | bytes | bytearray | TapeRng | None
+@dataclass(frozen=True)
+class InFlash:
+    """Bytes to pass as a mote_flash. None is the null address."""
+
+    data: bytes | None
+
+
+Argument = int | bytes | bytearray | TapeRng | InFlash | None
 """bytes is an input, a bytearray is also an output, and None is a null pointer."""
 
 
@@ -40,19 +36,19 @@ class Caller(Protocol):
     def call(self, name: str, *arguments: Argument) -> int: ...
 
 
-OPERATIONS = ("keygen", "public_key", "ecdh", "sign", "verify")
-"""The calls that also have a step form."""
-
-
 def output_buffer(size: int) -> bytearray:
     """Return a buffer that shows whether it was written."""
     return bytearray(b"\xee" * size)
 
 
-def function_names(curve: Curve) -> list[str]:
-    """Return every public function of a curve."""
-    forms = [f"{operation}{form}" for operation in OPERATIONS for form in ("", "_start", "_step")]
-    return [f"mote_{curve.name}_{name}" for name in (*forms, "check_public_key")]
+def function_names(curve: Curve, profile: str = "fast") -> list[str]:
+    """Return the public functions that a profile has of its own."""
+    return [
+        prefix(curve, profile) + call.name + form
+        for call in CALLS
+        if profile in call.profiles
+        for form in (("", "_start", "_step") if call.jobs else ("",))
+    ]
 
 
 @dataclass(frozen=True)
@@ -61,9 +57,12 @@ class CurveApi:
 
     caller: Caller
     curve: Curve
+    profile: str = "fast"
 
     def call(self, name: str, *arguments: Argument) -> Status:
-        return Status(self.caller.call(f"mote_{self.curve.name}_{name}", *arguments))
+        profiles = BY_NAME[name.removesuffix("_start").removesuffix("_step")].profiles
+        profile = self.profile if self.profile in profiles else "fast"
+        return Status(self.caller.call(prefix(self.curve, profile) + name, *arguments))
 
     def _with_output(self, name: str, size: int, *inputs: Argument) -> tuple[Status, bytes]:
         output = output_buffer(size)
@@ -91,3 +90,16 @@ class CurveApi:
 
     def verify(self, signature: bytes, public: bytes, digest: bytes) -> Status:
         return self.call("verify", signature, public, digest, len(digest))
+
+    def verify_precomputed(self, signature: bytes, table: bytes, digest: bytes) -> Status:
+        return self.call("verify_precomputed", signature, InFlash(table), digest, len(digest))
+
+    def import_public_key(self, encoded: bytes) -> tuple[Status, bytes]:
+        size = 1 + 2 * self.curve.field_bytes
+        return self._with_output("import_public_key", size, encoded, len(encoded))
+
+    def compress_public_key(self, public: bytes) -> tuple[Status, bytes]:
+        return self._with_output("compress_public_key", 1 + self.curve.field_bytes, public)
+
+    def signature_from_der(self, der: bytes) -> tuple[Status, bytes]:
+        return self._with_output("signature_from_der", 2 * self.curve.order_bytes, der, len(der))

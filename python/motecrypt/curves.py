@@ -18,6 +18,8 @@ class Curve:
     base: tuple[int, int]
     comb_tables: int
     """More tables cost flash, and save doublings."""
+    oid: str = "2.999"
+    """Names the curve in a SubjectPublicKeyInfo. The default is the arc for examples."""
 
     @property
     def a(self) -> int:
@@ -66,6 +68,7 @@ P256 = Curve(
         0x4FE342E2FE1A7F9B8EE7EB4A7C0F9E162BCE33576B315ECECBB6406837BF51F5,
     ),
     comb_tables=4,
+    oid="1.2.840.10045.3.1.7",
 )
 
 CURVES = (P256,)

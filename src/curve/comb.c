@@ -7,34 +7,52 @@
 
 enum { PREPARE, ACCUMULATE, INVERT, DIVIDE, FINISH };
 
-void mote_comb_recode(mote_engine *e) {
-    e->negated = (mote_word)~mote_mask_if_odd(*mote_register(e, MOTE_K));
-    mote_scalar_negate(e);
+static void negate_scalar(mote_engine *e, const mote_comb *comb) {
+    mote_scalar_complement(e, comb->scalar);
+    mote_select(e, comb->scalar, MOTE_T0, 1, comb->negated);
 }
 
-uint8_t mote_comb_digit(mote_engine *e) {
-    const uint16_t columns = mote_parameter(e, MOTE_PARAMETER_COMB_COLUMNS);
-    const uint16_t tables = mote_parameter(e, MOTE_PARAMETER_COMB_TABLES);
-    const uint16_t span = (uint16_t)(MOTE_COMB_TEETH * columns);
+void mote_comb_recode(mote_engine *e, mote_comb *comb) {
+    comb->negated = (mote_word)~mote_mask_if_odd(*mote_register(e, comb->scalar));
+    negate_scalar(e, comb);
+}
+
+void mote_comb_recode_base(mote_engine *e) {
+    mote_comb *comb = &e->use.comb;
+    comb->scalar = MOTE_K;
+    comb->tables = (uint8_t)mote_parameter(e, MOTE_PARAMETER_COMB_TABLES);
+    comb->columns = (uint8_t)mote_parameter(e, MOTE_PARAMETER_COMB_COLUMNS);
+    mote_comb_recode(e, comb);
+}
+
+uint8_t mote_comb_digit(mote_engine *e, const mote_comb *comb) {
+    const uint16_t span = (uint16_t)(MOTE_COMB_TEETH * comb->columns);
     /* The sign at a position is the next bit up, and the topmost sign is positive. */
     uint16_t position = (uint16_t)(e->count + span * (e->part + 1U) + 1U);
     uint8_t signs = 0;
     for (uint8_t tooth = 0; tooth < MOTE_COMB_TEETH; tooth++) {
-        position -= columns;
-        const uint8_t sign = position == span * tables ? 1 : mote_bit(e, MOTE_K, position);
+        position -= comb->columns;
+        const uint8_t sign =
+            position == span * comb->tables ? 1 : mote_bit(e, comb->scalar, position);
         signs = (uint8_t)(2 * signs + sign);
     }
     const uint8_t flip = (uint8_t)~mote_mask_if_odd(signs >> (MOTE_COMB_TEETH - 1));
     return (uint8_t)(((signs ^ flip) & (MOTE_COMB_ENTRIES - 1)) |
-                     ((flip ^ e->negated) & MOTE_COMB_NEGATIVE));
+                     ((flip ^ comb->negated) & MOTE_COMB_NEGATIVE));
 }
 
-void mote_comb_fetch(mote_engine *e, uint8_t first, uint8_t entries, uint8_t signed_index) {
+void mote_comb_read(mote_engine *e, const mote_comb *comb, uint8_t first, uint8_t entries,
+                    uint8_t index) {
     const uint8_t entry_bytes = (uint8_t)(2 * MOTE_WORD_BYTES * e->words);
-    const mote_flash start = e->comb + ((size_t)e->part * MOTE_COMB_ENTRIES + first) * entry_bytes;
-    mote_table_scan(mote_register(e, MOTE_PX), entry_bytes, entries,
-                    signed_index & (MOTE_COMB_ENTRIES - 1), &start);
-    mote_run_masked(e, MOTE_FORMULA_NEGATE, mote_mask_if_odd(signed_index >> 7));
+    const mote_flash start =
+        comb->entries + ((size_t)e->part * MOTE_COMB_ENTRIES + first) * entry_bytes;
+    mote_table_scan(mote_register(e, MOTE_PX), entry_bytes, entries, index, &start);
+}
+
+static void fetch(mote_engine *e) {
+    const uint8_t digit = mote_comb_digit(e, &e->use.comb);
+    mote_comb_read(e, &e->use.comb, 0, MOTE_COMB_ENTRIES, digit & (MOTE_COMB_ENTRIES - 1));
+    mote_run_masked(e, MOTE_FORMULA_NEGATE, mote_mask_if_odd(digit >> 7));
 }
 
 /* Adds the affine point to the Jacobian one, also where they are equal or the sum is at infinity
@@ -59,13 +77,13 @@ static void add_complete(mote_engine *e) {
 
 /* Takes in the next table's entry. Gives true after the last. */
 static bool accumulate(mote_engine *e) {
-    const uint16_t tables = mote_parameter(e, MOTE_PARAMETER_COMB_TABLES);
+    const uint8_t tables = e->use.comb.tables;
     if (++e->part == tables) {
         e->part = 0;
         e->count--;
         mote_run(e, MOTE_FORMULA_DOUBLE);
     }
-    mote_comb_fetch(e, 0, MOTE_COMB_ENTRIES, mote_comb_digit(e));
+    fetch(e);
 
     /* The generator shows that, for all scalars, only the last few additions can be special. */
     const uint16_t left = (uint16_t)((e->count + 1U) * tables - e->part);
@@ -84,10 +102,10 @@ mote_status mote_comb_step(mote_engine *e) {
         if (!mote_point_pick_z(e)) {
             return MOTE_RNG_FAILED;
         }
-        mote_comb_recode(e);
-        e->count = mote_parameter(e, MOTE_PARAMETER_COMB_COLUMNS) - 1U;
+        mote_comb_recode_base(e);
+        e->count = e->use.comb.columns - 1U;
         e->part = 0;
-        mote_comb_fetch(e, 0, MOTE_COMB_ENTRIES, mote_comb_digit(e));
+        fetch(e);
         mote_point_lift(e);
         break;
     case ACCUMULATE:
@@ -96,7 +114,7 @@ mote_status mote_comb_step(mote_engine *e) {
         }
         break;
     case INVERT:
-        mote_scalar_negate(e);
+        negate_scalar(e, &e->use.comb);
         mote_point_invert_start(e);
         break;
     case DIVIDE:

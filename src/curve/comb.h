@@ -10,16 +10,20 @@
 
 enum { MOTE_COMB_ENTRIES = 1 << (MOTE_COMB_TEETH - 1), MOTE_COMB_NEGATIVE = 0x80 };
 
-/* Makes K odd, by replacing it with n - K and setting e->negated. Needs: K < n. */
-void mote_comb_recode(mote_engine *e);
+/* Makes the comb's scalar odd, by replacing it with n minus itself. Needs: it is below n. */
+void mote_comb_recode(mote_engine *e, mote_comb *comb);
+
+/* Sets up the base point's comb for K, and recodes K. */
+void mote_comb_recode_base(mote_engine *e);
 
 /* Gives the entry for column e->count of table e->part, with MOTE_COMB_NEGATIVE for its sign.
- * Timing: the same for all K. */
-uint8_t mote_comb_digit(mote_engine *e);
+ * Timing: the same for all scalars. */
+uint8_t mote_comb_digit(mote_engine *e, const mote_comb *comb);
 
 /* Sets the affine point to the one at index, among entries of table e->part from first on.
- * Timing: the same for every index and sign. */
-void mote_comb_fetch(mote_engine *e, uint8_t first, uint8_t entries, uint8_t signed_index);
+ * Timing: the same for every index. */
+void mote_comb_read(mote_engine *e, const mote_comb *comb, uint8_t first, uint8_t entries,
+                    uint8_t index);
 
 /* Call with e->phase at 0, and then until it stops giving MOTE_AGAIN.
  * Needs:   0 < K < n.

@@ -4,6 +4,7 @@
 
 #include "curve/comb.h"
 #include "curve/point.h"
+#include "curve/sum_vartime.h"
 #include "field/divide.h"
 
 enum { DOUBLE_KEY, ODD_MULTIPLES, DIVIDE, NORMALISE, WINDOW, COMB };
@@ -34,43 +35,11 @@ static void find_odd_multiples(mote_engine *e) {
     mote_copy(e, MOTE_Q7Y, MOTE_T3, 1);
 }
 
-static void fetch(mote_engine *e, uint8_t digit) {
-    const uint8_t sign = digit & NEGATIVE;
-    const uint8_t index = digit ^ sign;
-    if (e->phase == COMB) {
-        mote_comb_fetch(e, index, 1, sign);
-        return;
-    }
+static void window_addend(mote_engine *e) {
+    const uint8_t index = (uint8_t)(e->window & ~NEGATIVE) / (uint8_t)(2 * e->weight);
     mote_copy(e, MOTE_PX, (uint8_t)(MOTE_Q1X + 2 * index), 2);
-    if (sign != 0) {
+    if (e->window & NEGATIVE) {
         mote_run_masked(e, MOTE_FORMULA_NEGATE, MOTE_ONES);
-    }
-}
-
-static void restart_from(mote_engine *e, uint8_t digit) {
-    fetch(e, digit);
-    mote_set(e, MOTE_Z, 1);
-    mote_point_lift(e);
-    e->special = 0;
-}
-
-/* Adds a signed entry of this phase's table to the sum, whatever the two points are. */
-static void add_entry(mote_engine *e, uint8_t digit) {
-    if (e->special) {
-        restart_from(e, digit);
-        return;
-    }
-    fetch(e, digit);
-    mote_run(e, MOTE_FORMULA_ALIGN);
-    mote_run(e, MOTE_FORMULA_ADD);
-    mote_run(e, MOTE_FORMULA_REDUCE);
-    if (*mote_register(e, MOTE_Z) != 0 || !mote_is_zero(e, MOTE_Z)) {
-        return;
-    }
-    e->special = MOTE_ONES;
-    if (mote_is_zero(e, MOTE_X)) {
-        restart_from(e, digit);
-        mote_run(e, MOTE_FORMULA_DOUBLE);
     }
 }
 
@@ -95,13 +64,12 @@ static void take_window_bit(mote_engine *e) {
         e->weight = 1U << (WINDOW_BITS - 1);
     }
     if ((e->window & (2 * e->weight - 1)) == e->weight) {
-        const uint8_t sign = e->window & NEGATIVE;
-        add_entry(e, (uint8_t)((uint8_t)(e->window ^ sign) / (uint8_t)(2 * e->weight) | sign));
+        mote_sum_add_vartime(e, window_addend);
     }
     e->weight >>= 1;
 }
 
-bool mote_joint_step_vartime(mote_engine *e) {
+mote_status mote_joint_step_vartime(mote_engine *e) {
     switch (e->phase) {
     case DOUBLE_KEY:
         double_key(e);
@@ -112,55 +80,33 @@ bool mote_joint_step_vartime(mote_engine *e) {
         break;
     case DIVIDE:
         if (!mote_divide_step(e)) {
-            return false;
+            return MOTE_AGAIN;
         }
         break;
     case NORMALISE:
         mote_run(e, MOTE_FORMULA_NORMALISE_MULTIPLES);
-        mote_comb_recode(e);
+        mote_comb_recode_base(e);
         e->count = mote_parameter(e, MOTE_PARAMETER_ORDER_BITS) + 1U;
         e->special = MOTE_ONES;
         e->weight = 0;
         break;
     case WINDOW:
         e->count--;
-        if (!e->special) {
-            mote_run(e, MOTE_FORMULA_DOUBLE);
-        }
+        mote_sum_double_vartime(e);
         take_window_bit(e);
-        if (e->count >= mote_parameter(e, MOTE_PARAMETER_COMB_COLUMNS)) {
-            return false;
+        if (e->count >= e->use.comb.columns) {
+            return MOTE_AGAIN;
         }
         e->part = 0;
         break;
     default:
-        add_entry(e, mote_comb_digit(e));
-        if (++e->part < mote_parameter(e, MOTE_PARAMETER_COMB_TABLES)) {
-            return false;
+        mote_sum_add_vartime(e, mote_base_addend_vartime);
+        if (++e->part < e->use.comb.tables) {
+            return MOTE_AGAIN;
         }
         e->phase = WINDOW;
-        return e->count == 0;
+        return e->count == 0 ? MOTE_OK : MOTE_AGAIN;
     }
     e->phase++;
-    return false;
-}
-
-bool mote_joint_matches_vartime(mote_engine *e) {
-    if (e->special) {
-        return false;
-    }
-    /* Try each x below p that reduces to r. Comparing x Z^2 with X needs no inversion. */
-    do {
-        mote_load_constant(e, MOTE_T0, MOTE_CONSTANT_P);
-        if (!mote_is_less(e, MOTE_SIGNATURE_R, MOTE_T0)) {
-            return false;
-        }
-        mote_load_constant(e, MOTE_T0, MOTE_CONSTANT_R_SQUARED);
-        mote_run(e, MOTE_FORMULA_COMPARE_X);
-        if (mote_is_zero(e, MOTE_T0)) {
-            return true;
-        }
-        mote_load_constant(e, MOTE_T0, MOTE_CONSTANT_N);
-    } while (mote_add(e, MOTE_SIGNATURE_R, MOTE_T0, MOTE_ONES) == 0);
-    return false;
+    return MOTE_AGAIN;
 }

@@ -8,12 +8,13 @@ enum { PREPARE, CLIMB, RECOVER, DIVIDE, FINISH };
 
 /* The ladder fails where a prefix of the scalar is 0 or -1 modulo n. Take k as the smaller of K
  * and n - K, and pad it to k + n or k + 2n, whichever has one bit more than n. The only failing
- * prefix is then n, for k = 1. There the ladder runs on 3, and the last formula keeps the input. */
-static void recode(mote_engine *e) {
+ * prefix is then n, for k = 1. There the ladder runs on 3, and the last formula keeps the input.
+ * Gives the mask of k = n - K. */
+static mote_word recode(mote_engine *e) {
     mote_word *low = mote_register(e, MOTE_K);
-    mote_scalar_complement(e);
-    e->negated = mote_is_less(e, MOTE_T0, MOTE_K);
-    mote_select(e, MOTE_K, MOTE_T0, 1, e->negated);
+    mote_scalar_complement(e, MOTE_K);
+    const mote_word negated = mote_is_less(e, MOTE_T0, MOTE_K);
+    mote_select(e, MOTE_K, MOTE_T0, 1, negated);
 
     *low ^= 1U;
     e->special = mote_is_zero(e, MOTE_K);
@@ -23,6 +24,7 @@ static void recode(mote_engine *e) {
     const mote_word carry = mote_add(e, MOTE_K, MOTE_MODULUS, MOTE_ONES);
     const mote_word long_enough = mote_mask_if_odd(carry | mote_bit(e, MOTE_K, e->count));
     mote_add(e, MOTE_K, MOTE_MODULUS, (mote_word)~long_enough);
+    return negated;
 }
 
 /* The two points are swapped around each step for a 0 bit, so between steps a swap is due where
@@ -39,8 +41,7 @@ mote_status mote_ladder_step(mote_engine *e) {
         if (!mote_point_pick_z(e)) {
             return MOTE_RNG_FAILED;
         }
-        recode(e);
-        mote_run_masked(e, MOTE_FORMULA_NEGATE, e->negated);
+        mote_run_masked(e, MOTE_FORMULA_NEGATE, recode(e));
         mote_run(e, MOTE_FORMULA_LADDER_START);
         e->part = 1;
         break;

@@ -16,6 +16,13 @@ bool mote_point_import(mote_engine *e) {
     return MOTE_DECLASSIFY(mote_is_zero(e, MOTE_T0)) != 0;
 }
 
+bool mote_point_load(mote_engine *e, const uint8_t *coordinates) {
+    const uint8_t len = mote_parameter_bytes(e, MOTE_PARAMETER_FIELD_BITS);
+    mote_load(e, MOTE_X, coordinates, len);
+    mote_load(e, MOTE_Y, coordinates + len, len);
+    return mote_point_import(e);
+}
+
 mote_status mote_point_export(mote_engine *e) {
     mote_load_constant(e, MOTE_T0, MOTE_CONSTANT_HALF);
     mote_run(e, MOTE_FORMULA_EXPORT_POINT);

@@ -11,6 +11,9 @@
 /* Converts the plain point to affine. Gives whether it is in range and on the curve. */
 bool mote_point_import(mote_engine *e);
 
+/* Reads X || Y as the plain point, and imports it. */
+bool mote_point_load(mote_engine *e, const uint8_t *coordinates);
+
 /* Converts the affine point to plain. Gives MOTE_FAULT if the result is off the curve. */
 mote_status mote_point_export(mote_engine *e);
 

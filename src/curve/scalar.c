@@ -21,13 +21,8 @@ void mote_scalar_load_digest(mote_engine *e, uint8_t to, const uint8_t *digest, 
     mote_mod_reduce(e, to, 0);
 }
 
-void mote_scalar_complement(mote_engine *e) {
+void mote_scalar_complement(mote_engine *e, uint8_t scalar) {
     mote_load_constant(e, MOTE_MODULUS, MOTE_CONSTANT_N);
     mote_copy(e, MOTE_T0, MOTE_MODULUS, 1);
-    mote_sub(e, MOTE_T0, MOTE_K, MOTE_ONES);
-}
-
-void mote_scalar_negate(mote_engine *e) {
-    mote_scalar_complement(e);
-    mote_select(e, MOTE_K, MOTE_T0, 1, e->negated);
+    mote_sub(e, MOTE_T0, scalar, MOTE_ONES);
 }

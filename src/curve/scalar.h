@@ -14,10 +14,7 @@ bool mote_scalar_load(mote_engine *e, uint8_t to, const uint8_t *in);
 /* Reads a digest as FIPS 186 says, and reduces it. */
 void mote_scalar_load_digest(mote_engine *e, uint8_t to, const uint8_t *digest, size_t len);
 
-/* T0 = n - K. */
-void mote_scalar_complement(mote_engine *e);
-
-/* K = n - K where e->negated is set. Overwrites T0. */
-void mote_scalar_negate(mote_engine *e);
+/* T0 = n - scalar. */
+void mote_scalar_complement(mote_engine *e, uint8_t scalar);
 
 #endif

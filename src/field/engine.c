@@ -14,9 +14,9 @@ MOTE_NOINLINE void mote_run(mote_engine *e, uint8_t formula) {
     mote_run_masked(e, formula, 0);
 }
 
-uint16_t mote_parameter(const mote_engine *e, uint8_t parameter) {
-    const mote_flash address = e->constants + (uint8_t)(2 * parameter);
-    return (uint16_t)(MOTE_FLASH_BYTE(address) | (uint16_t)MOTE_FLASH_BYTE(address + 1) << 8);
+uint16_t mote_parameter(const mote_engine *e, uint16_t parameter) {
+    const mote_flash address = e->constants + (size_t)2 * parameter;
+    return MOTE_FLASH_16(address);
 }
 
 uint8_t mote_parameter_bytes(const mote_engine *e, uint8_t parameter) {

@@ -12,25 +12,51 @@ typedef struct mote_engine mote_engine;
 /* A back end's set of formulas. file is the engine's, passed apart for assembly. */
 typedef void mote_formulas(mote_word *file, uint8_t formula, mote_word mask, mote_engine *e);
 
+/* The small profile's field multiplication: r = a * b / R, where R is 2 to the width of a register.
+ * Gives the mask of a carry, with which r is below twice the modulus. r may be a or b. */
+typedef uint8_t mote_multiply(mote_word *r, const mote_word *a, const mote_word *b,
+                              mote_word *scratch, mote_engine *e);
+
+/* A comb in flash, and the scalar that reads it. See curve/comb.h. */
+typedef struct {
+    mote_flash entries;
+    mote_word negated; /* mask: the scalar was replaced by n minus itself */
+    uint8_t scalar;    /* its register */
+    uint8_t tables;
+    uint8_t columns;
+} mote_comb;
+
+/* The byte-code interpreter's state. Addresses count 16-bit words from the curve's parameters. */
+typedef struct {
+    mote_multiply *multiply;
+    uint16_t next;
+    uint16_t returns[2];
+} mote_machine;
+
 struct mote_engine {
     mote_formulas *formulas;
     const mote_rng *rng;
     mote_flash constants; /* the curve's parameters, then its constants */
-    mote_flash comb;      /* multiples of the base point, for jobs that use them */
-    uint16_t size;        /* of the whole job, in bytes */
-    uint16_t count;       /* what is left of the running loop: bits, columns or batches */
-    uint16_t delta;       /* division: twice the divstep's delta, in two's complement */
-    uint8_t words;        /* in one register */
-    uint8_t stage;        /* of the protocol; 0 where the job is idle */
-    uint8_t phase;        /* of the scalar multiplication or the nonce */
-    uint8_t part;         /* comb: the next table; ladder: the last bit */
-    uint8_t window;       /* verification: the pending digit's magnitude; bit 7 is its sign */
-    uint8_t weight;       /* verification: the present bit's weight within that digit */
-    mote_status refusal;  /* why the job did not start */
-    bool blocking;        /* run to the end in one step */
-    mote_word negated;    /* mask: the scalar was replaced by n minus itself */
-    mote_word special;    /* mask: ladder, the scalar is 1 or n - 1; verification, at infinity */
-    uint32_t file[];      /* holds mote_words, and is aligned for a hash context */
+    union {
+        mote_comb comb; /* the base point's */
+        mote_machine machine;
+    } use;
+    uint16_t size;       /* of the whole job, in bytes */
+    uint16_t count;      /* what is left of the running loop: bits, columns or batches */
+    uint16_t delta;      /* division: twice the divstep's delta, in two's complement */
+    uint8_t words;       /* in one register */
+    uint8_t stage;       /* of the protocol; 0 where the job is idle */
+    uint8_t phase;       /* of the scalar multiplication or the nonce */
+    uint8_t part;        /* comb: the next table; ladder: the last bit; import: the prefix */
+    uint8_t window;      /* verification: the pending digit's magnitude; bit 7 is its sign */
+    uint8_t weight;      /* verification: the present bit's weight within that digit */
+    mote_status refusal; /* why the job did not start */
+    bool blocking;       /* run to the end in one step */
+    mote_word special;   /* mask: ladder, the scalar is 1 or n - 1; verification, at infinity */
+    union {
+        void *pointer;
+        uint32_t word;
+    } file[]; /* holds mote_words, and is aligned for what borrows them */
 };
 
 mote_word *mote_register(mote_engine *e, uint8_t index);
@@ -41,8 +67,8 @@ static inline void mote_run_masked(mote_engine *e, uint8_t formula, mote_word ma
 
 void mote_run(mote_engine *e, uint8_t formula);
 
-/* Gives one of the curve's MOTE_PARAMETER_ values. */
-uint16_t mote_parameter(const mote_engine *e, uint8_t parameter);
+/* Gives one of the curve's MOTE_PARAMETER_ values, or a later 16-bit word of the same table. */
+uint16_t mote_parameter(const mote_engine *e, uint16_t parameter);
 
 /* Gives a MOTE_PARAMETER_ that counts bits, in bytes. */
 uint8_t mote_parameter_bytes(const mote_engine *e, uint8_t parameter);

@@ -12,6 +12,20 @@ mote_word mote_mp_mul_add(mote_word *r, const mote_word *a, mote_word factor, si
     return carry;
 }
 
+uint8_t mote_mp_combine(mote_word *r, const mote_word *a, const mote_word *b, uint16_t masks,
+                        uint8_t n) {
+    const mote_word mask = mote_mask_if_odd((uint8_t)masks);
+    const mote_word flip = mote_mask_if_odd((uint8_t)(masks >> 8));
+    mote_word carry = flip & 1U;
+    do {
+        const mote_word addend = (*b++ & mask) ^ flip;
+        const mote_double_word sum = (mote_double_word)((mote_double_word)*a++ + addend + carry);
+        *r++ = (mote_word)sum;
+        carry = mote_high_word(sum);
+    } while (--n != 0);
+    return (uint8_t)mote_mask_if_odd(carry);
+}
+
 static mote_double_word join(mote_word high, mote_word low) {
     return (mote_double_word)((mote_double_word)high << MOTE_WORD_BITS) | low;
 }

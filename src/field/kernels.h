@@ -9,6 +9,14 @@
  * Overlap: none. */
 mote_word mote_mp_mul_add(mote_word *r, const mote_word *a, mote_word factor, size_t n);
 
+#define MOTE_SUBTRACT 0xFF00U
+
+/* r = a + b or, with MOTE_SUBTRACT in masks, a - b. b counts only where masks' low byte is 0xFF,
+ * and not where it is 0. Gives 0xFF if a sum carries or a difference does not borrow, or else 0.
+ * Overlap: r may be a or b. */
+uint8_t mote_mp_combine(mote_word *r, const mote_word *a, const mote_word *b, uint16_t masks,
+                        uint8_t n);
+
 /* With this many divsteps in a batch, its matrix fits in signed words. */
 #define MOTE_BATCH_STEPS (MOTE_WORD_BITS - 2)
 

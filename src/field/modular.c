@@ -23,24 +23,26 @@ void mote_mod_reduce(mote_engine *e, uint8_t r, mote_word carry) {
     mote_sub(e, r, MOTE_MODULUS, too_large);
 }
 
-void mote_mod_mul(mote_engine *e, uint8_t r, uint8_t a, uint8_t b) {
-    REQUIRE_REDUCED(e, a, b);
-    const uint8_t n = e->words;
-    const mote_word *m = mote_register(e, MOTE_MODULUS);
-    const mote_word *left = mote_register(e, a);
-    const mote_word *right = mote_register(e, b);
+mote_word mote_mp_montgomery(mote_word *sum, const mote_word *a, const mote_word *b,
+                             const mote_word *m, uint8_t n) {
+    MOTE_REQUIRE(mote_mp_is_less(b, m, n));
     const mote_word inverse = mote_negated_inverse(m[0]);
-    mote_word *sum = mote_register(e, MOTE_PRODUCT_LOW);
     mote_word carry = 0;
-
-    /* Each round clears one word, and the sum slides up into MOTE_PRODUCT_HIGH. */
+    /* Each round clears one word, and the sum slides up. */
     mote_mp_set(sum, 0, n);
     for (uint8_t i = 0; i < n; i++, sum++) {
-        mote_double_word top = (mote_double_word)carry + mote_mp_mul_add(sum, left, right[i], n);
+        mote_double_word top = (mote_double_word)carry + mote_mp_mul_add(sum, a, b[i], n);
         top += mote_mp_mul_add(sum, m, (mote_word)mote_word_product(sum[0], inverse), n);
         sum[n] = (mote_word)top;
         carry = mote_high_word(top);
     }
+    return carry;
+}
+
+void mote_mod_mul(mote_engine *e, uint8_t r, uint8_t a, uint8_t b) {
+    const mote_word carry =
+        mote_mp_montgomery(mote_register(e, MOTE_PRODUCT_LOW), mote_register(e, a),
+                           mote_register(e, b), mote_register(e, MOTE_MODULUS), e->words);
     mote_copy(e, r, MOTE_PRODUCT_HIGH, 1);
     mote_mod_reduce(e, r, carry);
 }

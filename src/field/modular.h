@@ -14,7 +14,12 @@ mote_word mote_negated_inverse(mote_word m);
 /* r = r mod m, for r + carry * R < 2m. */
 void mote_mod_reduce(mote_engine *e, uint8_t r, mote_word carry);
 
-/* r = a * b / R. */
+/* Leaves a * b / R, below 2m, in the upper half of 2n words at sum and in the carry that it gives.
+ * Needs: b < m. sum overlaps nothing. */
+mote_word mote_mp_montgomery(mote_word *sum, const mote_word *a, const mote_word *b,
+                             const mote_word *m, uint8_t n);
+
+/* r = a * b / R, for any a. */
 void mote_mod_mul(mote_engine *e, uint8_t r, uint8_t a, uint8_t b);
 
 void mote_mod_add(mote_engine *e, uint8_t r, uint8_t a, uint8_t b);

@@ -209,6 +209,55 @@ static void run_compare_x(mote_engine *e) {
     mote_copy(e, MOTE_T0, MOTE_T0, 1);
 }
 
+/* Multiply PX and PY, which may be any integers, by T0. */
+static void run_convert_entry(mote_engine *e) {
+    mote_mod_mul(e, MOTE_PX, MOTE_PX, MOTE_T0);
+    mote_mod_mul(e, MOTE_PY, MOTE_PY, MOTE_T0);
+}
+
+/* Given 4b in T0, set T0 to 0 if the Jacobian point is on the curve. */
+static void run_check_jacobian(mote_engine *e) {
+    mote_mod_mul(e, MOTE_T1, MOTE_Z, MOTE_Z);
+    mote_mod_mul(e, MOTE_T2, MOTE_T1, MOTE_T1);
+    mote_mod_mul(e, MOTE_T0, MOTE_T0, MOTE_T1);
+    mote_mod_mul(e, MOTE_T0, MOTE_T0, MOTE_T2);
+    mote_mod_mul(e, MOTE_T1, MOTE_X, MOTE_X);
+    mote_mod_add(e, MOTE_T3, MOTE_T2, MOTE_T2);
+    mote_mod_add(e, MOTE_T2, MOTE_T3, MOTE_T2);
+    mote_mod_sub(e, MOTE_T1, MOTE_T1, MOTE_T2);
+    mote_mod_mul(e, MOTE_T1, MOTE_T1, MOTE_X);
+    mote_mod_add(e, MOTE_T1, MOTE_T1, MOTE_T1);
+    mote_mod_add(e, MOTE_T1, MOTE_T1, MOTE_T1);
+    mote_mod_mul(e, MOTE_T2, MOTE_Y, MOTE_Y);
+    mote_mod_sub(e, MOTE_T1, MOTE_T2, MOTE_T1);
+    mote_mod_sub(e, MOTE_T0, MOTE_T1, MOTE_T0);
+    mote_copy(e, MOTE_T0, MOTE_T0, 1);
+}
+
+/* Square PY. */
+static void run_root_square(mote_engine *e) {
+    mote_mod_mul(e, MOTE_PY, MOTE_PY, MOTE_PY);
+}
+
+/* Multiply PY by Z. */
+static void run_root_multiply(mote_engine *e) {
+    mote_mod_mul(e, MOTE_PY, MOTE_PY, MOTE_Z);
+}
+
+/* Given plain X, R^2 in T0 and 4b in T1, set PX, and set both Z and PY to (2y)^2. */
+static void run_root_start(mote_engine *e) {
+    mote_mod_mul(e, MOTE_PX, MOTE_X, MOTE_T0);
+    mote_mod_mul(e, MOTE_T0, MOTE_PX, MOTE_PX);
+    mote_mod_mul(e, MOTE_T0, MOTE_T0, MOTE_PX);
+    mote_mod_add(e, MOTE_T2, MOTE_PX, MOTE_PX);
+    mote_mod_add(e, MOTE_T2, MOTE_T2, MOTE_PX);
+    mote_mod_sub(e, MOTE_T0, MOTE_T0, MOTE_T2);
+    mote_mod_add(e, MOTE_T0, MOTE_T0, MOTE_T0);
+    mote_mod_add(e, MOTE_T0, MOTE_T0, MOTE_T0);
+    mote_mod_add(e, MOTE_Z, MOTE_T0, MOTE_T1);
+    mote_copy(e, MOTE_PY, MOTE_Z, 1);
+}
+
 mote_formulas mote_portable_check_formulas;
 void mote_portable_check_formulas(
     mote_word *file, uint8_t formula, mote_word mask, mote_engine *e) {
@@ -320,6 +369,69 @@ void mote_portable_verify_formulas(
         break;
     case MOTE_FORMULA_COMPARE_X:
         run_compare_x(e);
+        break;
+    default:
+        MOTE_REQUIRE(false);
+    }
+}
+
+mote_formulas mote_portable_precomputed_formulas;
+void mote_portable_precomputed_formulas(
+    mote_word *file, uint8_t formula, mote_word mask, mote_engine *e) {
+    (void)file;
+    (void)mask;
+    mote_load_constant(e, MOTE_MODULUS, MOTE_CONSTANT_P);
+    switch (formula) {
+    case MOTE_FORMULA_DOUBLE:
+        run_double(e);
+        break;
+    case MOTE_FORMULA_ALIGN:
+        run_align(e);
+        break;
+    case MOTE_FORMULA_ADD:
+        run_add(e);
+        break;
+    case MOTE_FORMULA_NEGATE:
+        run_negate(e, mask);
+        break;
+    case MOTE_FORMULA_REDUCE:
+        run_reduce(e);
+        break;
+    case MOTE_FORMULA_CONVERT_ENTRY:
+        run_convert_entry(e);
+        break;
+    case MOTE_FORMULA_CHECK_JACOBIAN:
+        run_check_jacobian(e);
+        break;
+    case MOTE_FORMULA_COMPARE_X:
+        run_compare_x(e);
+        break;
+    default:
+        MOTE_REQUIRE(false);
+    }
+}
+
+mote_formulas mote_portable_import_formulas;
+void mote_portable_import_formulas(
+    mote_word *file, uint8_t formula, mote_word mask, mote_engine *e) {
+    (void)file;
+    (void)mask;
+    mote_load_constant(e, MOTE_MODULUS, MOTE_CONSTANT_P);
+    switch (formula) {
+    case MOTE_FORMULA_ROOT_SQUARE:
+        run_root_square(e);
+        break;
+    case MOTE_FORMULA_ROOT_MULTIPLY:
+        run_root_multiply(e);
+        break;
+    case MOTE_FORMULA_ROOT_START:
+        run_root_start(e);
+        break;
+    case MOTE_FORMULA_IMPORT_POINT:
+        run_import_point(e);
+        break;
+    case MOTE_FORMULA_EXPORT_POINT:
+        run_export_point(e);
         break;
     default:
         MOTE_REQUIRE(false);

@@ -32,7 +32,8 @@ enum {
     MOTE_Q5X = 19,
     MOTE_Q5Y = 20,
     MOTE_Q7X = 21,
-    MOTE_Q7Y = 22
+    MOTE_Q7Y = 22,
+    MOTE_KEY_COMB = 16
 };
 
 /* Sizes. */
@@ -50,6 +51,7 @@ enum {
     MOTE_PARAMETER_COMB_TABLES,
     MOTE_PARAMETER_COMB_COLUMNS,
     MOTE_PARAMETER_COMB_GUARDED,
+    MOTE_PARAMETER_CONVERTS_TABLES,
     MOTE_PARAMETERS
 };
 
@@ -60,7 +62,35 @@ enum {
     MOTE_CONSTANT_R_SQUARED,
     MOTE_CONSTANT_B,
     MOTE_CONSTANT_HALF,
-    MOTE_CONSTANT_LADDER_FACTOR
+    MOTE_CONSTANT_LADDER_FACTOR,
+    MOTE_CONSTANT_TABLE_FACTOR
+};
+
+/* Byte-code instructions. */
+enum {
+    MOTE_OPCODE_ADD_IF,
+    MOTE_OPCODE_SUB_IF,
+    MOTE_OPCODE_COUNT,
+    MOTE_OPCODE_DIFFERENCE,
+    MOTE_OPCODE_SUM,
+    MOTE_OPCODE_LESS,
+    MOTE_OPCODE_ADD,
+    MOTE_OPCODE_SUB,
+    MOTE_OPCODE_MUL,
+    MOTE_OPCODE_ODD,
+    MOTE_OPCODE_CONSTANT,
+    MOTE_OPCODE_EXIT,
+    MOTE_OPCODE_CALL,
+    MOTE_OPCODE_LOOP,
+    MOTE_OPCODE_JUMP_IF,
+    MOTE_OPCODE_JUMP
+};
+
+/* What a program may ask of its caller with an EXIT. */
+enum {
+    MOTE_REQUEST_Z = 1,
+    MOTE_REQUEST_INPUTS = 2,
+    MOTE_REQUEST_NONCE = 3
 };
 
 /* Formulas. Each may overwrite the registers up to T3. */
@@ -90,7 +120,17 @@ enum {
     /* Make 3Q, 5Q and 7Q affine, given 7Q in X and Y, its 1/Z, and two ratios in its slots. */
     MOTE_FORMULA_NORMALISE_MULTIPLES,
     /* Given R^2 in T0, set T0 to 0 if the Jacobian point's x is the integer in SIGNATURE_R. */
-    MOTE_FORMULA_COMPARE_X
+    MOTE_FORMULA_COMPARE_X,
+    /* Multiply PX and PY, which may be any integers, by T0. */
+    MOTE_FORMULA_CONVERT_ENTRY,
+    /* Given 4b in T0, set T0 to 0 if the Jacobian point is on the curve. */
+    MOTE_FORMULA_CHECK_JACOBIAN,
+    /* Square PY. */
+    MOTE_FORMULA_ROOT_SQUARE,
+    /* Multiply PY by Z. */
+    MOTE_FORMULA_ROOT_MULTIPLY,
+    /* Given plain X, R^2 in T0 and 4b in T1, set PX, and set both Z and PY to (2y)^2. */
+    MOTE_FORMULA_ROOT_START
 };
 
 #endif

@@ -26,7 +26,7 @@ enum {
     MOTE_BAD_ENCODING = 0x5A,    /* given by parsers only */
     MOTE_BAD_ARGUMENT = 0x66,    /* null buffer, short digest, missing RNG, or idle job */
     MOTE_RNG_FAILED = 0x69,      /* fill failed, or never gave a usable key */
-    MOTE_FAULT = 0x96            /* the computed point is off the curve */
+    MOTE_FAULT = 0x96            /* the computed point is off the curve, or a self-test failed */
 };
 
 /* A shorter digest could be forged, and is usually a sizeof mistake. */
@@ -43,7 +43,7 @@ typedef struct {
     union {                                                                                        \
         void *align_pointer;                                                                       \
         uint32_t align_word;                                                                       \
-        uint8_t storage[(bytes) + 4 * sizeof(void *) + 24];                                        \
+        uint8_t storage[(bytes) + 5 * sizeof(void *) + 22];                                        \
     } opaque
 
 /* Zeroes data in a way that the compiler cannot remove. Wiping a job aborts it. */

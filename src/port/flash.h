@@ -1,29 +1,19 @@
-/* Constants in flash. A mote_flash is a byte address: add offsets to it, never dereference it. */
+/* Reads constants in flash. */
 #ifndef MOTE_PORT_FLASH_H
 #define MOTE_PORT_FLASH_H
 
+#include "motecrypt/flash.h"
 #include "port/word.h"
 
-#ifdef __AVR__
-#include <avr/pgmspace.h>
-/* A section for each constant, so that the linker drops unused ones. */
-#define MOTE_IN_FLASH(name) __attribute__((section(".progmem.data." #name)))
-#else
-#define MOTE_IN_FLASH(name)
-#endif
-
 #if MOTE_FAR_FLASH
-typedef uint32_t mote_flash;
-#define MOTE_FLASH_ADDRESS(name) (__extension__ pgm_get_far_address(name))
 #define MOTE_FLASH_BYTE(address) pgm_read_byte_far(address)
+#define MOTE_FLASH_16(address) pgm_read_word_far(address)
 #elif defined(__AVR__)
-typedef uint16_t mote_flash;
-#define MOTE_FLASH_ADDRESS(name) ((mote_flash)(name))
 #define MOTE_FLASH_BYTE(address) pgm_read_byte(address)
+#define MOTE_FLASH_16(address) pgm_read_word(address)
 #else
-typedef const uint8_t *mote_flash;
-#define MOTE_FLASH_ADDRESS(name) (name)
 #define MOTE_FLASH_BYTE(address) (*(address))
+#define MOTE_FLASH_16(address) ((uint16_t)((address)[0] | (uint16_t)(address)[1] << 8))
 #endif
 
 /* Reads the little-endian word at address. */

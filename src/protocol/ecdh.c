@@ -1,5 +1,4 @@
 /* Elliptic-curve Diffie-Hellman (SEC 1, 3.3.1). */
-#include "curve/ladder.h"
 #include "curve/scalar.h"
 #include "port/contract.h"
 #include "protocol/protocols.h"
@@ -18,10 +17,4 @@ static MOTE_NOINLINE mote_status take_inputs(mote_engine *e, const uint8_t *priv
 mote_status mote_ecdh_start(mote_engine *e, const uint8_t *private_key, const uint8_t *peer,
                             const mote_rng *rng) {
     return mote_job_begin(e, take_inputs(e, private_key, peer, rng));
-}
-
-mote_status mote_ecdh_step(mote_engine *e, uint8_t *secret, uint8_t field_bytes) {
-    const mote_status status = mote_job_advance(e, mote_ladder_step, secret != NULL);
-    mote_job_emit(e, status, secret, field_bytes, MOTE_X);
-    return mote_job_close(e, status);
 }

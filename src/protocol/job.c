@@ -54,14 +54,6 @@ MOTE_NOINLINE void mote_job_emit(mote_engine *e, mote_status status, uint8_t *ou
     }
 }
 
-void mote_job_emit_pair(mote_engine *e, mote_status status, uint8_t *out, uint8_t len,
-                        uint8_t first) {
-    if (out != NULL) {
-        mote_job_emit(e, status, out, len, first);
-        mote_job_emit(e, status, out + len, len, first + 1U);
-    }
-}
-
 mote_status mote_job_close(mote_engine *e, mote_status status) {
     if (status != MOTE_AGAIN) {
         e->refusal = MOTE_OK;

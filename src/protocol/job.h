@@ -25,10 +25,6 @@ mote_status mote_job_advance(mote_engine *e, mote_job_work *work, bool has_outpu
 /* Writes a register to out on MOTE_OK, nothing on MOTE_AGAIN, and zeros on an error. */
 void mote_job_emit(mote_engine *e, mote_status status, uint8_t *out, uint8_t len, uint8_t from);
 
-/* As mote_job_emit, for two registers side by side. Each takes len bytes. */
-void mote_job_emit_pair(mote_engine *e, mote_status status, uint8_t *out, uint8_t len,
-                        uint8_t first);
-
 /* Ends a step call, and gives status. Wipes the stack, and the job unless it goes on. */
 mote_status mote_job_close(mote_engine *e, mote_status status);
 

@@ -1,32 +1,45 @@
-/* The protocols, for any curve. Each curve's public functions open a job and call these.
- * Step calls take the output widths, because a wiped job no longer knows its curve. */
+/* The protocols, for any curve. A curve's public functions open a job, start it here, and pass
+ * the matching work function to a step call. */
 #ifndef MOTE_PROTOCOL_PROTOCOLS_H
 #define MOTE_PROTOCOL_PROTOCOLS_H
 
-#include "protocol/job.h"
+#include "protocol/steps.h"
 
 /* Reads 04 || X || Y into the affine point. Gives whether it is a valid key. */
 bool mote_public_key_load(mote_engine *e, const uint8_t *public_key);
 
 mote_status mote_check_public_key(mote_engine *e, const uint8_t *public_key);
+mote_status mote_compress_public_key(mote_engine *e, uint8_t *compressed,
+                                     const uint8_t *public_key);
+
+/* algorithm is the curve's AlgorithmIdentifier, in DER. */
+mote_status mote_import_start(mote_engine *e, const uint8_t *in, size_t len, mote_flash algorithm);
+mote_job_work mote_import_work_vartime;
 
 mote_status mote_keygen_start(mote_engine *e, const mote_rng *rng);
-mote_status mote_keygen_step(mote_engine *e, uint8_t *private_key, uint8_t order_bytes,
-                             uint8_t *public_key, uint8_t field_bytes);
+mote_job_work mote_keygen_work;
 
+/* Draws one candidate for K, and moves to the next stage if it is a valid key. */
+mote_job_work mote_key_draw;
+
+/* Its work is mote_comb_step. */
 mote_status mote_public_key_start(mote_engine *e, const uint8_t *private_key, const mote_rng *rng);
-mote_status mote_public_key_step(mote_engine *e, uint8_t *public_key, uint8_t field_bytes);
 
+/* Its work is mote_ladder_step. */
 mote_status mote_ecdh_start(mote_engine *e, const uint8_t *private_key, const uint8_t *peer,
                             const mote_rng *rng);
-mote_status mote_ecdh_step(mote_engine *e, uint8_t *secret, uint8_t field_bytes);
 
 mote_status mote_sign_start(mote_engine *e, const uint8_t *private_key, const uint8_t *digest,
                             size_t digest_len, const mote_rng *rng);
-mote_status mote_sign_step(mote_engine *e, uint8_t *signature, uint8_t order_bytes);
+mote_job_work mote_sign_work;
 
 mote_status mote_verify_start(mote_engine *e, const uint8_t *signature, const uint8_t *public_key,
                               const uint8_t *digest, size_t digest_len);
-mote_status mote_verify_step(mote_engine *e);
+mote_job_work mote_verify_work_vartime;
+
+mote_status mote_verify_precomputed_start(mote_engine *e, const uint8_t *signature,
+                                          mote_flash table, const uint8_t *digest,
+                                          size_t digest_len);
+mote_job_work mote_verify_precomputed_work_vartime;
 
 #endif

@@ -22,7 +22,7 @@ static MOTE_NOINLINE mote_status take_inputs(mote_engine *e, const uint8_t *priv
 
 /* r goes to Y and s to Z. Both sides of s = (digest + r * key) / k carry the factor 1 / R of a
  * Montgomery product, which the division cancels. */
-static mote_status sign(mote_engine *e) {
+mote_status mote_sign_work(mote_engine *e) {
     mote_status status = MOTE_OK;
     switch (e->stage) {
     case NONCE:
@@ -67,10 +67,4 @@ static mote_status sign(mote_engine *e) {
 mote_status mote_sign_start(mote_engine *e, const uint8_t *private_key, const uint8_t *digest,
                             size_t digest_len, const mote_rng *rng) {
     return mote_job_begin(e, take_inputs(e, private_key, digest, digest_len, rng));
-}
-
-mote_status mote_sign_step(mote_engine *e, uint8_t *signature, uint8_t order_bytes) {
-    const mote_status status = mote_job_advance(e, sign, signature != NULL);
-    mote_job_emit_pair(e, status, signature, order_bytes, MOTE_Y);
-    return mote_job_close(e, status);
 }

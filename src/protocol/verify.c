@@ -1,22 +1,20 @@
 /* ECDSA verification (FIPS 186-4, 6.4). Everything here is public. */
 #include "curve/joint_vartime.h"
 #include "curve/scalar.h"
+#include "curve/sum_vartime.h"
+#include "curve/two_combs_vartime.h"
 #include "field/divide.h"
 #include "field/modular.h"
 #include "protocol/protocols.h"
 
 enum { INVERT = MOTE_STAGE_FIRST, DIVIDE, SCALE, MULTIPLY, COMPARE };
 
-static mote_status take_inputs(mote_engine *e, const uint8_t *signature, const uint8_t *public_key,
-                               const uint8_t *digest, size_t digest_len) {
-    if (signature == NULL || public_key == NULL || digest == NULL ||
-        digest_len < MOTE_MIN_DIGEST_SIZE) {
-        return MOTE_BAD_ARGUMENT;
-    }
-    if (!mote_public_key_load(e, public_key)) {
-        return MOTE_BAD_PUBLIC_KEY;
-    }
-    mote_copy(e, MOTE_Q1X, MOTE_PX, 2);
+static bool has_arguments(const uint8_t *signature, const uint8_t *digest, size_t digest_len) {
+    return signature != NULL && digest != NULL && digest_len >= MOTE_MIN_DIGEST_SIZE;
+}
+
+static mote_status take_signature(mote_engine *e, const uint8_t *signature, const uint8_t *digest,
+                                  size_t digest_len) {
     mote_scalar_load_digest(e, MOTE_K, digest, digest_len);
     const uint8_t *s = signature + mote_parameter_bytes(e, MOTE_PARAMETER_ORDER_BITS);
     return mote_scalar_load(e, MOTE_SIGNATURE_R, signature) && mote_scalar_load(e, MOTE_Z, s)
@@ -24,7 +22,8 @@ static mote_status take_inputs(mote_engine *e, const uint8_t *signature, const u
                : MOTE_BAD_SIGNATURE;
 }
 
-static mote_status verify_vartime(mote_engine *e) {
+static mote_status verify_vartime(mote_engine *e, mote_job_work *multiply) {
+    mote_status status = MOTE_OK;
     switch (e->stage) {
     case INVERT:
         /* Inverting s / R gives R / s, whose Montgomery products are plain quotients. */
@@ -43,12 +42,13 @@ static mote_status verify_vartime(mote_engine *e) {
         mote_mod_mul(e, MOTE_U, MOTE_SIGNATURE_R, MOTE_Z);
         break;
     case MULTIPLY:
-        if (!mote_joint_step_vartime(e)) {
-            return MOTE_AGAIN;
+        status = multiply(e);
+        if (status != MOTE_OK) {
+            return status;
         }
         break;
     default:
-        return mote_joint_matches_vartime(e) ? MOTE_OK : MOTE_BAD_SIGNATURE;
+        return mote_sum_matches_vartime(e) ? MOTE_OK : MOTE_BAD_SIGNATURE;
     }
     e->stage++;
     return MOTE_AGAIN;
@@ -56,9 +56,32 @@ static mote_status verify_vartime(mote_engine *e) {
 
 mote_status mote_verify_start(mote_engine *e, const uint8_t *signature, const uint8_t *public_key,
                               const uint8_t *digest, size_t digest_len) {
-    return mote_job_begin(e, take_inputs(e, signature, public_key, digest, digest_len));
+    mote_status status = MOTE_BAD_PUBLIC_KEY;
+    if (public_key == NULL || !has_arguments(signature, digest, digest_len)) {
+        status = MOTE_BAD_ARGUMENT;
+    } else if (mote_public_key_load(e, public_key)) {
+        mote_copy(e, MOTE_Q1X, MOTE_PX, 2);
+        status = take_signature(e, signature, digest, digest_len);
+    }
+    return mote_job_begin(e, status);
 }
 
-mote_status mote_verify_step(mote_engine *e) {
-    return mote_job_close(e, mote_job_advance(e, verify_vartime, true));
+mote_status mote_verify_work_vartime(mote_engine *e) {
+    return verify_vartime(e, mote_joint_step_vartime);
+}
+
+mote_status mote_verify_precomputed_start(mote_engine *e, const uint8_t *signature,
+                                          mote_flash table, const uint8_t *digest,
+                                          size_t digest_len) {
+    mote_status status = MOTE_BAD_PUBLIC_KEY;
+    if (!table || !has_arguments(signature, digest, digest_len)) {
+        status = MOTE_BAD_ARGUMENT;
+    } else if (mote_two_combs_open(e, table)) {
+        status = take_signature(e, signature, digest, digest_len);
+    }
+    return mote_job_begin(e, status);
+}
+
+mote_status mote_verify_precomputed_work_vartime(mote_engine *e) {
+    return verify_vartime(e, mote_two_combs_step_vartime);
 }

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from motecrypt import generate
-from motecrypt.api import TapeRng
+from motecrypt.api import InFlash, TapeRng
 from motecrypt.simulate.build import TAPE_RNG
 from motecrypt.simulate.process import LineProcess
 from motecrypt.sources import library_root, source_files
@@ -55,6 +55,7 @@ class Host:
 
     def call_wide(self, name, *arguments):
         """Call a function, and return the low 32 bits of its result."""
+        arguments = [x.data if isinstance(x, InFlash) else x for x in arguments]
         words = [self._word(argument, arguments[:i]) for i, argument in enumerate(arguments)]
         result, *buffers = self.process.ask(name, *words).split(",")
         for argument, word, contents in zip(arguments, words, buffers, strict=False):

@@ -17,7 +17,7 @@ _OUTPUTS = {"keygen": (32, 65), "public_key": (65,), "ecdh": (32,), "sign": (64,
 class Job:
     def __init__(self, api, operation, *inputs):
         self.api, self.operation = api, operation
-        header = 56 if isinstance(api.caller, Host) else 32
+        header = 64 if isinstance(api.caller, Host) else 32
         self.memory = Aligned(b"\xa7" * (header + job_bytes(api.curve, _KINDS[operation])))
         self.outputs = [output_buffer(size) for size in _OUTPUTS[operation]]
         self.started = api.call(f"{operation}_start", self.memory, *inputs)

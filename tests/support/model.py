@@ -1,54 +1,23 @@
-"""SEC 1, FIPS 186 and RFC 6979 on Python integers, for cases that OpenSSL cannot be asked."""
+"""Builds signatures and points with chosen properties, on the package's model."""
 
-import hmac
+from motecrypt.model import coordinate, encode, leftmost, scalar, sign, signature
 
-
-def scalar(curve, value):
-    return value.to_bytes(curve.order_bytes, "big")
-
-
-def coordinate(curve, value):
-    return value.to_bytes(curve.field_bytes, "big")
-
-
-def encode(curve, point):
-    return b"\x04" + coordinate(curve, point[0]) + coordinate(curve, point[1])
-
-
-def signature(curve, r, s):
-    return scalar(curve, r) + scalar(curve, s)
-
-
-def leftmost(curve, data):
-    return int.from_bytes(data, "big") >> max(0, 8 * len(data) - curve.n.bit_length())
+__all__ = [
+    "coordinate",
+    "digest_of",
+    "encode",
+    "leftmost",
+    "lift",
+    "scalar",
+    "sign",
+    "signature",
+    "with_multipliers",
+]
 
 
 def digest_of(curve, value):
     """Return a 32-byte digest that signs as this integer."""
     return (value << 256 - curve.n.bit_length()).to_bytes(32, "big")
-
-
-def nonces(curve, key, digest, hedge):
-    seed = scalar(curve, key) + scalar(curve, leftmost(curve, digest) % curve.n) + hedge
-    k, v = bytes(32), b"\x01" * 32
-    for separator in (b"\x00", b"\x01"):
-        k = hmac.digest(k, v + separator + seed, "sha256")
-        v = hmac.digest(k, v, "sha256")
-    while True:
-        v = hmac.digest(k, v, "sha256")
-        if 0 < leftmost(curve, v) < curve.n:
-            yield leftmost(curve, v)
-        k = hmac.digest(k, v + b"\x00", "sha256")
-        v = hmac.digest(k, v, "sha256")
-
-
-def sign(curve, key, digest, hedge=b""):
-    for nonce in nonces(curve, key, digest, hedge):
-        r = curve.multiply(nonce, curve.base)[0] % curve.n
-        s = (leftmost(curve, digest) + r * key) * pow(nonce, -1, curve.n) % curve.n
-        if r and s:
-            return signature(curve, r, s)
-    raise AssertionError
 
 
 def with_multipliers(curve, u1, u2, r):

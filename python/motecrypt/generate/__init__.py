@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from motecrypt.curves import CURVES, Curve
-from motecrypt.generate import api, avr, portable
+from motecrypt.generate import api, avr, entries, portable, self_test
 
 
 def curve_files(curve: Curve) -> dict[str, str]:
@@ -12,7 +12,9 @@ def curve_files(curve: Curve) -> dict[str, str]:
     tuned = "MOTE_AVR_KERNELS" if field else "0"
     files = {
         f"curves/{curve.name}.h": api.public_header(curve),
-        f"curves/{curve.name}.c": api.entry_source(curve, tuned),
+        f"curves/{curve.name}.c": entries.fast_source(curve, tuned),
+        f"curves/{curve.name}_small.c": entries.small_source(curve, tuned),
+        f"curves/{curve.name}_self_test.c": self_test.source(curve),
         f"curves/{curve.name}_tables.c": portable.tables_source(curve, tuned),
     }
     if field:

@@ -1,8 +1,9 @@
-"""The signed comb for a curve's base point. src/curve/comb.h describes how it is read."""
+"""The signed comb for a point. src/curve/comb.h describes how it is read."""
 
 from dataclasses import dataclass
 
-from motecrypt.curves import Curve
+from motecrypt.curves import Curve, Point
+from motecrypt.generate.layout import register_bytes
 
 TEETH = 5
 
@@ -22,18 +23,19 @@ class Comb:
     def _weights(self, table: int) -> list[int]:
         return [1 << self.columns * (TEETH * table + tooth) for tooth in range(TEETH)]
 
-    def points(self) -> list[tuple[int, int]]:
-        """Return every entry, table by table."""
-        points = []
+    def entries(self, base: Point, radix: int) -> list[bytes]:
+        """Return every entry, table by table: x and 2y, times radix and little-endian."""
+        entries, width = [], register_bytes(self.curve)
         for table in range(self.tables):
             *lower, top = self._weights(table)
             for index in range(1 << len(lower)):
                 scalar = top + sum(w if index >> i & 1 else -w for i, w in enumerate(lower))
-                point = self.curve.multiply(scalar, self.curve.base)
+                point = self.curve.multiply(scalar, base)
                 if point is None:
                     raise ValueError(f"a comb entry of {self.curve.name} is at infinity")
-                points.append(point)
-        return points
+                scaled = (point[0] * radix % self.curve.p, 2 * point[1] * radix % self.curve.p)
+                entries.append(b"".join(value.to_bytes(width, "little") for value in scaled))
+        return entries
 
     def guarded_additions(self) -> int:
         """Return how many final additions can meet equal points, opposite points or infinity.

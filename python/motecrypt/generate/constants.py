@@ -1,6 +1,6 @@
 """The bytes that a curve keeps in flash, for a back end whose field elements carry a factor R."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from math import isqrt
 
@@ -8,13 +8,15 @@ from motecrypt.curves import Curve
 from motecrypt.generate.comb import Comb
 from motecrypt.generate.layout import register_bytes
 
+Pieces = tuple[tuple[str, bytes], ...]
+
 
 @dataclass(frozen=True)
 class Table:
     """A named array in flash, in captioned pieces."""
 
     symbol: str
-    pieces: tuple[tuple[str, bytes], ...]
+    pieces: Pieces
 
     @property
     def size(self) -> int:
@@ -34,14 +36,24 @@ def _divsteps(curve: Curve) -> int:
     return -(-(9437 * max(curve.p, curve.n).bit_length() + 1) // 4096)
 
 
-PARAMETERS: dict[str, Callable[[Curve], int]] = {
-    "REGISTER_BYTES": register_bytes,
-    "FIELD_BITS": lambda curve: curve.p.bit_length(),
-    "ORDER_BITS": lambda curve: curve.n.bit_length(),
-    "DIVSTEPS": _divsteps,
-    "COMB_TABLES": lambda curve: Comb(curve).tables,
-    "COMB_COLUMNS": lambda curve: Comb(curve).columns,
-    "COMB_GUARDED": lambda curve: Comb(curve).guarded_additions(),
+def stored_radix(curve: Curve) -> int:
+    """Return the factor on the coordinates of a precomputed table. Stored tables fix it."""
+    return 1 << 8 * (curve.field_bytes // 2)
+
+
+def portable_radix(curve: Curve) -> int:
+    return 1 << 8 * register_bytes(curve)
+
+
+PARAMETERS: dict[str, Callable[[Curve, int], int]] = {
+    "REGISTER_BYTES": lambda curve, _: register_bytes(curve),
+    "FIELD_BITS": lambda curve, _: curve.p.bit_length(),
+    "ORDER_BITS": lambda curve, _: curve.n.bit_length(),
+    "DIVSTEPS": lambda curve, _: _divsteps(curve),
+    "COMB_TABLES": lambda curve, _: Comb(curve).tables,
+    "COMB_COLUMNS": lambda curve, _: Comb(curve).columns,
+    "COMB_GUARDED": lambda curve, _: Comb(curve).guarded_additions(),
+    "CONVERTS_TABLES": lambda curve, r: r != stored_radix(curve),
 }
 
 CONSTANTS: dict[str, Callable[[Curve, int], int]] = {
@@ -51,28 +63,30 @@ CONSTANTS: dict[str, Callable[[Curve, int], int]] = {
     "B": lambda curve, r: 4 * curve.b * r % curve.p,
     "HALF": lambda curve, _: (curve.p + 1) // 2,
     "LADDER_FACTOR": lambda curve, r: -48 * curve.a * r * r % curve.p,
+    "TABLE_FACTOR": lambda curve, r: r * r * pow(stored_radix(curve), -1, curve.p) % curve.p,
 }
 
 
+def constant_pieces(curve: Curve, radix: int, constants: Mapping[str, int]) -> Pieces:
+    """Return the curve's parameters, followed by these constants. All are little-endian."""
+    width = register_bytes(curve)
+    return (
+        *((name, value(curve, radix).to_bytes(2, "little")) for name, value in PARAMETERS.items()),
+        *((name, value.to_bytes(width, "little")) for name, value in constants.items()),
+    )
+
+
 def curve_tables(curve: Curve, radix: int) -> tuple[Table, Table]:
-    """Return the curve's parameters and constants, and its comb. All are little-endian."""
+    """Return the curve's parameters and constants, and its comb."""
     if not (curve.n > 7 and curve.p < 2 * curve.n and curve.n.bit_length() <= 256):
         raise ValueError(f"{curve.name} needs an order above 7 and p / 2, of 256 bits at most")
-    width = register_bytes(curve)
-    parameters = [(name, value(curve).to_bytes(2, "little")) for name, value in PARAMETERS.items()]
-    constants = [
-        (name, value(curve, radix).to_bytes(width, "little")) for name, value in CONSTANTS.items()
-    ]
-    entries = [
-        (
-            f"entry {i}",
-            b"".join((c * radix % curve.p).to_bytes(width, "little") for c in (x, 2 * y)),
-        )
-        for i, (x, y) in enumerate(Comb(curve).points())
-    ]
+    if curve.p % 4 != 3:
+        raise ValueError(f"{curve.name} needs a prime that is 3 modulo 4, for square roots")
+    constants = {name: value(curve, radix) for name, value in CONSTANTS.items()}
+    entries = Comb(curve).entries(curve.base, radix)
     return (
-        Table(f"mote_{curve.name}_constants", (*parameters, *constants)),
-        Table(f"mote_{curve.name}_comb", tuple(entries)),
+        Table(f"mote_{curve.name}_constants", constant_pieces(curve, radix, constants)),
+        Table(f"mote_{curve.name}_comb", tuple((f"entry {i}", e) for i, e in enumerate(entries))),
     )
 
 

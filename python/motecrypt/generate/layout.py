@@ -41,6 +41,7 @@ class Register(IntEnum):
     Q5Y = 20
     Q7X = 21
     Q7Y = 22
+    KEY_COMB = 16
 
 
 JOB_REGISTERS = {
@@ -49,7 +50,11 @@ JOB_REGISTERS = {
     "comb": Register.SAVED_Z + 1,
     "sign": Register.DIGEST + 1,
     "verify": Register.Q7Y + 1,
+    "precomputed": Register.KEY_COMB + 1,
+    "small": 16 + 3,
+    "small_sign": Register.DIGEST + 1 + 3,
 }
+"""The small profile's instructions name 16 registers, and its jobs end with 3 of scratch."""
 
 NONCE_STATE_BYTES = 64
 """RFC 6979's K and V, which follow the signing registers."""
@@ -65,4 +70,6 @@ def register_bytes(curve: Curve) -> int:
 
 def job_bytes(curve: Curve, job: str) -> int:
     """Return the size of a job without the engine's header."""
-    return JOB_REGISTERS[job] * register_bytes(curve) + (NONCE_STATE_BYTES if job == "sign" else 0)
+    return JOB_REGISTERS[job] * register_bytes(curve) + (
+        NONCE_STATE_BYTES if job.endswith("sign") else 0
+    )

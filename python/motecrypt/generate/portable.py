@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from motecrypt.curves import Curve
+from motecrypt.generate.bytecode import Opcode, Request
 from motecrypt.generate.comb import TEETH
 from motecrypt.generate.constants import (
     CONSTANTS,
@@ -10,10 +11,11 @@ from motecrypt.generate.constants import (
     Table,
     curve_tables,
     hex_rows,
+    portable_radix,
     sha256_tables,
 )
 from motecrypt.generate.formula import Formula, Operation
-from motecrypt.generate.layout import JOB_REGISTERS, Register, register_bytes
+from motecrypt.generate.layout import JOB_REGISTERS, Register
 from motecrypt.generate.text import header, labelled
 from motecrypt.generate.weierstrass import FORMULA_SETS, FORMULAS
 
@@ -51,6 +53,11 @@ def layout_header() -> str:
         _enum(
             "The constants that follow them, a register wide each.",
             (f"MOTE_CONSTANT_{name}" for name in CONSTANTS),
+        ),
+        _enum("Byte-code instructions.", (f"MOTE_OPCODE_{item.name}" for item in Opcode)),
+        _enum(
+            "What a program may ask of its caller with an EXIT.",
+            (f"MOTE_REQUEST_{item.name} = {item.value}" for item in Request),
         ),
         _enum(
             "Formulas. Each may overwrite the registers up to T3.",
@@ -107,20 +114,23 @@ def formulas_source() -> str:
     return labelled("The point formulas on portable field arithmetic.", "\n".join(parts))
 
 
-def _array(table: Table) -> str:
+def c_array(table: Table) -> str:
     lines = [f"const uint8_t {table.symbol}[{table.size}] MOTE_IN_FLASH({table.symbol}) = {{"]
     for caption, data in table.pieces:
-        lines += [f"    /* {caption} */", *(f"    {row}," for row in hex_rows(data))]
+        rows = [f"    {row}," for row in hex_rows(data)]
+        lines += (
+            [f"{rows[0]} /* {caption} */"] if len(data) == 2 else [f"    /* {caption} */", *rows]
+        )
     return "\n".join([*lines, "};\n"])
 
 
 def tables_source(curve: Curve, tuned: str) -> str:
     """Return the curve's tables for every CPU where the condition `tuned` is false."""
-    arrays = "\n".join(map(_array, curve_tables(curve, 1 << 8 * register_bytes(curve))))
+    arrays = "\n".join(map(c_array, curve_tables(curve, portable_radix(curve))))
     body = f'#include "port/flash.h"\n\n#if !{tuned}\n\n{arrays}\n#endif'
     return labelled(f"{curve.title}: tables for portable field arithmetic.", body)
 
 
 def sha256_source() -> str:
-    arrays = "\n".join(map(_array, sha256_tables()))
+    arrays = "\n".join(map(c_array, sha256_tables()))
     return labelled("SHA-256's constants.", f'#include "hash/sha256_internal.h"\n\n{arrays}')

@@ -19,12 +19,17 @@ def _tangent(x: Value, z_squared: Value) -> Value:
     return ((x - z_squared) * (x + z_squared)).times(3)
 
 
+def _four_cubics(x: Value) -> Value:
+    """Return 4(x^3 + ax)."""
+    return (x.squared() * x - x.times(3)).times(4)
+
+
 @formula()
 def import_point(t: Trace) -> Outputs:
     """Plain to affine, given R^2 in T0 and 4b in T1. T0 becomes 0 for a point on the curve."""
     x = t[R.X] * t[R.T0]
     y = (t[R.Y] * t[R.T0]).times(2)
-    cubic = (x.squared() * x - x.times(3)).times(4)
+    cubic = _four_cubics(x)
     return {R.PX: x, R.PY: y, R.T0: (y.squared() - cubic - t[R.T1]).reduced()}
 
 
@@ -178,6 +183,42 @@ def compare_x(t: Trace) -> Outputs:
     return {R.T0: (t[R.SIGNATURE_R] * t[R.T0] * t[R.Z].squared() - t[R.X]).reduced()}
 
 
+@formula()
+def check_jacobian(t: Trace) -> Outputs:
+    """Given 4b in T0, set T0 to 0 if the Jacobian point is on the curve."""
+    z_squared = t[R.Z].squared()
+    z_fourth = z_squared.squared()
+    constant = t[R.T0] * z_squared * z_fourth
+    cubic = ((t[R.X].squared() - z_fourth.times(3)) * t[R.X]).times(4)
+    return {R.T0: (t[R.Y].squared() - cubic - constant).reduced()}
+
+
+@formula()
+def convert_entry(t: Trace) -> Outputs:
+    """Multiply PX and PY, which may be any integers, by T0."""
+    return {R.PX: t[R.PX] * t[R.T0], R.PY: t[R.PY] * t[R.T0]}
+
+
+@formula()
+def root_start(t: Trace) -> Outputs:
+    """Given plain X, R^2 in T0 and 4b in T1, set PX, and set both Z and PY to (2y)^2."""
+    x = t[R.X] * t[R.T0]
+    square = _four_cubics(x) + t[R.T1]
+    return {R.PX: x, R.Z: square, R.PY: square.reduced()}
+
+
+@formula()
+def root_square(t: Trace) -> Outputs:
+    """Square PY."""
+    return {R.PY: t[R.PY].squared()}
+
+
+@formula()
+def root_multiply(t: Trace) -> Outputs:
+    """Multiply PY by Z."""
+    return {R.PY: t[R.PY] * t[R.Z]}
+
+
 _JACOBIAN = (double, align, add, negate, reduce)
 
 FORMULA_SETS: dict[str, tuple[Formula, ...]] = {
@@ -193,6 +234,8 @@ FORMULA_SETS: dict[str, tuple[Formula, ...]] = {
     ),
     "comb": (*_JACOBIAN, import_point, export_point),
     "verify": (*_JACOBIAN, import_point, normalise_multiples, compare_x),
+    "precomputed": (*_JACOBIAN, convert_entry, check_jacobian, compare_x),
+    "import": (root_square, root_multiply, root_start, import_point, export_point),
 }
 """What each kind of job runs, most frequent first. A firmware links only the sets that it uses."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from motecrypt.api import Argument, TapeRng
+from motecrypt.api import Argument, InFlash, TapeRng
 from motecrypt.errors import CheckError
 from motecrypt.simulate.build import TAPE_RNG, Build
 from motecrypt.simulate.machine import Machine, Run
@@ -66,6 +66,12 @@ class Device:
     def _place(self, argument: Argument, places: dict[int, int]) -> int:
         if argument is None or isinstance(argument, int):
             return argument or 0
+        if isinstance(argument, InFlash):
+            if argument.data is None:
+                return 0
+            address = self.machine.target.flash_bytes - len(argument.data) - 1
+            self.machine.program(address, argument.data + b"\xff")
+            return address
         if isinstance(argument, TapeRng):
             if argument is not self._rng:
                 self.machine.write(self.symbols["harness_tape"], argument.encode())
@@ -82,8 +88,14 @@ class Device:
         self.buffers_end = self.free_ram
         places: dict[int, int] = {}
         before = bytearray([0xA5, 0, *range(0x42, 0x60)])
-        for index, argument in enumerate(arguments):
-            before[24 - 2 * index : 26 - 2 * index] = word(self._place(argument, places))
+        register = 26
+        for argument in arguments:
+            is_far = isinstance(argument, InFlash) and self.machine.target.flash_bytes > 0x10000
+            size = 4 if is_far else 2
+            register -= size
+            before[register : register + size] = self._place(argument, places).to_bytes(
+                size, "little"
+            )
         self.enter(name, {0: bytes(before)})
         after = self.machine.read(0, 32)
         for number in (1, *_CALL_SAVED):

@@ -32,6 +32,31 @@ mote_mp_mul_add:
     .size mote_mp_mul_add, .-mote_mp_mul_add
 
 /* See field/kernels.h. */
+    .section .text.mote_mp_combine,"ax",@progbits
+    .global mote_mp_combine
+    .type mote_mp_combine, @function
+mote_mp_combine:
+    movw r30, r20
+    movw r26, r22
+    movw r22, r28
+    movw r28, r24
+    mov r20, r16
+    cp r1, r19
+.Lmote_mp_combine_next:
+    ld r24, Z+
+    and r24, r18
+    eor r24, r19
+    ld r0, X+
+    adc r24, r0
+    st Y+, r24
+    dec r20
+    brne .Lmote_mp_combine_next
+    sbc r24, r24
+    movw r28, r22
+    ret
+    .size mote_mp_combine, .-mote_mp_combine
+
+/* See field/kernels.h. */
     .section .text.mote_mp_transform,"ax",@progbits
     .global mote_mp_transform
     .type mote_mp_transform, @function

@@ -5033,6 +5033,178 @@ mote_p256_formula_compare_x:
     FAR_JUMP mote_p256_reduce_numbered
     .size mote_p256_formula_compare_x, .-mote_p256_formula_compare_x
 
+/* Multiply PX and PY, which may be any integers, by T0. */
+    .section .text.mote_p256_formula_convert_entry,"ax",@progbits
+    .global mote_p256_formula_convert_entry
+    .type mote_p256_formula_convert_entry, @function
+mote_p256_formula_convert_entry:
+    /* PX = PX * T0 */
+    ldi r26, 10
+    ldi r30, 3
+    ldi r24, 10
+    FAR_CALL mote_p256_mul_numbered
+    /* PY = PY * T0 */
+    ldi r26, 11
+    ldi r30, 3
+    ldi r24, 11
+    FAR_JUMP mote_p256_mul_numbered
+    .size mote_p256_formula_convert_entry, .-mote_p256_formula_convert_entry
+
+/* Given 4b in T0, set T0 to 0 if the Jacobian point is on the curve. */
+    .section .text.mote_p256_formula_check_jacobian,"ax",@progbits
+    .global mote_p256_formula_check_jacobian
+    .type mote_p256_formula_check_jacobian, @function
+mote_p256_formula_check_jacobian:
+    /* T1 = Z^2 */
+    ldi r26, 9
+    ldi r24, 4
+    FAR_CALL mote_p256_sqr_numbered
+    /* T2 = T1^2 */
+    ldi r26, 4
+    ldi r24, 5
+    FAR_CALL mote_p256_sqr_numbered
+    /* T0 = T0 * T1 */
+    ldi r26, 3
+    ldi r30, 4
+    ldi r24, 3
+    FAR_CALL mote_p256_mul_numbered
+    /* T0 = T0 * T2 */
+    ldi r26, 3
+    ldi r30, 5
+    ldi r24, 3
+    FAR_CALL mote_p256_mul_numbered
+    /* T1 = X^2 */
+    ldi r26, 7
+    ldi r24, 4
+    FAR_CALL mote_p256_sqr_numbered
+    /* T3 = T2 + T2 */
+    ldi r26, 5
+    ldi r30, 5
+    ldi r24, 6
+    FAR_CALL mote_p256_add_numbered
+    /* T2 = T3 + T2 */
+    ldi r26, 6
+    ldi r30, 5
+    ldi r24, 5
+    FAR_CALL mote_p256_add_numbered
+    /* T1 = T1 - T2 */
+    ldi r26, 4
+    ldi r30, 5
+    ldi r24, 4
+    FAR_CALL mote_p256_sub_numbered
+    /* T1 = T1 * X */
+    ldi r26, 4
+    ldi r30, 7
+    ldi r24, 4
+    FAR_CALL mote_p256_mul_numbered
+    /* T1 = T1 + T1 */
+    ldi r26, 4
+    ldi r30, 4
+    ldi r24, 4
+    FAR_CALL mote_p256_add_numbered
+    /* T1 = T1 + T1 */
+    ldi r26, 4
+    ldi r30, 4
+    ldi r24, 4
+    FAR_CALL mote_p256_add_numbered
+    /* T2 = Y^2 */
+    ldi r26, 8
+    ldi r24, 5
+    FAR_CALL mote_p256_sqr_numbered
+    /* T1 = T2 - T1 */
+    ldi r26, 5
+    ldi r30, 4
+    ldi r24, 4
+    FAR_CALL mote_p256_sub_numbered
+    /* T0 = T1 - T0 */
+    ldi r26, 4
+    ldi r30, 3
+    ldi r24, 3
+    FAR_CALL mote_p256_sub_numbered
+    /* T0 = T0 mod p */
+    ldi r26, 3
+    ldi r24, 3
+    FAR_JUMP mote_p256_reduce_numbered
+    .size mote_p256_formula_check_jacobian, .-mote_p256_formula_check_jacobian
+
+/* Square PY. */
+    .section .text.mote_p256_formula_root_square,"ax",@progbits
+    .global mote_p256_formula_root_square
+    .type mote_p256_formula_root_square, @function
+mote_p256_formula_root_square:
+    /* PY = PY^2 */
+    ldi r26, 11
+    ldi r24, 11
+    FAR_JUMP mote_p256_sqr_numbered
+    .size mote_p256_formula_root_square, .-mote_p256_formula_root_square
+
+/* Multiply PY by Z. */
+    .section .text.mote_p256_formula_root_multiply,"ax",@progbits
+    .global mote_p256_formula_root_multiply
+    .type mote_p256_formula_root_multiply, @function
+mote_p256_formula_root_multiply:
+    /* PY = PY * Z */
+    ldi r26, 11
+    ldi r30, 9
+    ldi r24, 11
+    FAR_JUMP mote_p256_mul_numbered
+    .size mote_p256_formula_root_multiply, .-mote_p256_formula_root_multiply
+
+/* Given plain X, R^2 in T0 and 4b in T1, set PX, and set both Z and PY to (2y)^2. */
+    .section .text.mote_p256_formula_root_start,"ax",@progbits
+    .global mote_p256_formula_root_start
+    .type mote_p256_formula_root_start, @function
+mote_p256_formula_root_start:
+    /* PX = X * T0 */
+    ldi r26, 7
+    ldi r30, 3
+    ldi r24, 10
+    FAR_CALL mote_p256_mul_numbered
+    /* T0 = PX^2 */
+    ldi r26, 10
+    ldi r24, 3
+    FAR_CALL mote_p256_sqr_numbered
+    /* T0 = T0 * PX */
+    ldi r26, 3
+    ldi r30, 10
+    ldi r24, 3
+    FAR_CALL mote_p256_mul_numbered
+    /* T2 = PX + PX */
+    ldi r26, 10
+    ldi r30, 10
+    ldi r24, 5
+    FAR_CALL mote_p256_add_numbered
+    /* T2 = T2 + PX */
+    ldi r26, 5
+    ldi r30, 10
+    ldi r24, 5
+    FAR_CALL mote_p256_add_numbered
+    /* T0 = T0 - T2 */
+    ldi r26, 3
+    ldi r30, 5
+    ldi r24, 3
+    FAR_CALL mote_p256_sub_numbered
+    /* T0 = T0 + T0 */
+    ldi r26, 3
+    ldi r30, 3
+    ldi r24, 3
+    FAR_CALL mote_p256_add_numbered
+    /* T0 = T0 + T0 */
+    ldi r26, 3
+    ldi r30, 3
+    ldi r24, 3
+    FAR_CALL mote_p256_add_numbered
+    /* Z = T0 + T1 */
+    ldi r26, 3
+    ldi r30, 4
+    ldi r24, 9
+    FAR_CALL mote_p256_add_numbered
+    /* PY = Z mod p */
+    ldi r26, 9
+    ldi r24, 11
+    FAR_JUMP mote_p256_reduce_numbered
+    .size mote_p256_formula_root_start, .-mote_p256_formula_root_start
+
 /* A mote_formulas function: see field/engine.h. */
     .section .text.mote_p256_check_formulas,"ax",@progbits
     .global mote_p256_check_formulas
@@ -5340,6 +5512,289 @@ mote_p256_verify_formulas:
     ret
     .size mote_p256_verify_formulas, .-mote_p256_verify_formulas
 
+/* A mote_formulas function: see field/engine.h. */
+    .section .text.mote_p256_precomputed_formulas,"ax",@progbits
+    .global mote_p256_precomputed_formulas
+    .type mote_p256_precomputed_formulas, @function
+mote_p256_precomputed_formulas:
+    push r2
+    push r3
+    push r4
+    push r5
+    push r6
+    push r7
+    push r8
+    push r9
+    push r10
+    push r11
+    push r12
+    push r13
+    push r14
+    push r15
+    push r16
+    push r17
+    push r28
+    push r29
+    movw r28, r24
+    bst r20, 0
+    cpi r22, 7
+    brne .Lmote_p256_precomputed_formulas_not_double
+    FAR_CALL mote_p256_formula_double
+    rjmp .Lmote_p256_precomputed_formulas_done
+.Lmote_p256_precomputed_formulas_not_double:
+    cpi r22, 8
+    brne .Lmote_p256_precomputed_formulas_not_align
+    FAR_CALL mote_p256_formula_align
+    rjmp .Lmote_p256_precomputed_formulas_done
+.Lmote_p256_precomputed_formulas_not_align:
+    cpi r22, 9
+    brne .Lmote_p256_precomputed_formulas_not_add
+    FAR_CALL mote_p256_formula_add
+    rjmp .Lmote_p256_precomputed_formulas_done
+.Lmote_p256_precomputed_formulas_not_add:
+    cpi r22, 5
+    brne .Lmote_p256_precomputed_formulas_not_negate
+    FAR_CALL mote_p256_formula_negate
+    rjmp .Lmote_p256_precomputed_formulas_done
+.Lmote_p256_precomputed_formulas_not_negate:
+    cpi r22, 10
+    brne .Lmote_p256_precomputed_formulas_not_reduce
+    FAR_CALL mote_p256_formula_reduce
+    rjmp .Lmote_p256_precomputed_formulas_done
+.Lmote_p256_precomputed_formulas_not_reduce:
+    cpi r22, 13
+    brne .Lmote_p256_precomputed_formulas_not_convert_entry
+    FAR_CALL mote_p256_formula_convert_entry
+    rjmp .Lmote_p256_precomputed_formulas_done
+.Lmote_p256_precomputed_formulas_not_convert_entry:
+    cpi r22, 14
+    brne .Lmote_p256_precomputed_formulas_not_check_jacobian
+    FAR_CALL mote_p256_formula_check_jacobian
+    rjmp .Lmote_p256_precomputed_formulas_done
+.Lmote_p256_precomputed_formulas_not_check_jacobian:
+    cpi r22, 12
+    brne .Lmote_p256_precomputed_formulas_not_compare_x
+    FAR_CALL mote_p256_formula_compare_x
+    rjmp .Lmote_p256_precomputed_formulas_done
+.Lmote_p256_precomputed_formulas_not_compare_x:
+.Lmote_p256_precomputed_formulas_done:
+    pop r29
+    pop r28
+    pop r17
+    pop r16
+    pop r15
+    pop r14
+    pop r13
+    pop r12
+    pop r11
+    pop r10
+    pop r9
+    pop r8
+    pop r7
+    pop r6
+    pop r5
+    pop r4
+    pop r3
+    pop r2
+    clr r1
+    ret
+    .size mote_p256_precomputed_formulas, .-mote_p256_precomputed_formulas
+
+/* A mote_formulas function: see field/engine.h. */
+    .section .text.mote_p256_import_formulas,"ax",@progbits
+    .global mote_p256_import_formulas
+    .type mote_p256_import_formulas, @function
+mote_p256_import_formulas:
+    push r2
+    push r3
+    push r4
+    push r5
+    push r6
+    push r7
+    push r8
+    push r9
+    push r10
+    push r11
+    push r12
+    push r13
+    push r14
+    push r15
+    push r16
+    push r17
+    push r28
+    push r29
+    movw r28, r24
+    bst r20, 0
+    cpi r22, 15
+    brne .Lmote_p256_import_formulas_not_root_square
+    FAR_CALL mote_p256_formula_root_square
+    rjmp .Lmote_p256_import_formulas_done
+.Lmote_p256_import_formulas_not_root_square:
+    cpi r22, 16
+    brne .Lmote_p256_import_formulas_not_root_multiply
+    FAR_CALL mote_p256_formula_root_multiply
+    rjmp .Lmote_p256_import_formulas_done
+.Lmote_p256_import_formulas_not_root_multiply:
+    cpi r22, 17
+    brne .Lmote_p256_import_formulas_not_root_start
+    FAR_CALL mote_p256_formula_root_start
+    rjmp .Lmote_p256_import_formulas_done
+.Lmote_p256_import_formulas_not_root_start:
+    cpi r22, 0
+    brne .Lmote_p256_import_formulas_not_import_point
+    FAR_CALL mote_p256_formula_import_point
+    rjmp .Lmote_p256_import_formulas_done
+.Lmote_p256_import_formulas_not_import_point:
+    cpi r22, 6
+    brne .Lmote_p256_import_formulas_not_export_point
+    FAR_CALL mote_p256_formula_export_point
+    rjmp .Lmote_p256_import_formulas_done
+.Lmote_p256_import_formulas_not_export_point:
+.Lmote_p256_import_formulas_done:
+    pop r29
+    pop r28
+    pop r17
+    pop r16
+    pop r15
+    pop r14
+    pop r13
+    pop r12
+    pop r11
+    pop r10
+    pop r9
+    pop r8
+    pop r7
+    pop r6
+    pop r5
+    pop r4
+    pop r3
+    pop r2
+    clr r1
+    ret
+    .size mote_p256_import_formulas, .-mote_p256_import_formulas
+
+/* A mote_multiply function: see field/engine.h. */
+    .section .text.mote_p256_small_multiply,"ax",@progbits
+    .global mote_p256_small_multiply
+    .type mote_p256_small_multiply, @function
+mote_p256_small_multiply:
+    push r10
+    push r11
+    push r12
+    push r13
+    push r14
+    push r15
+    push r16
+    push r17
+    push r28
+    push r29
+    push r24
+    push r25
+    movw r26, r22
+    movw r30, r20
+    movw r28, r18
+    clr r10
+    ldi r17, 64
+.Lmote_p256_small_multiply_loop17:
+    st Y+, r10
+    dec r17
+    brne .Lmote_p256_small_multiply_loop17
+    sbiw r28, 32
+    ldi r16, 8
+.Lmote_p256_small_multiply_loop23:
+    ld r12, Z+
+    ld r13, Z+
+    ld r14, Z+
+    ld r15, Z+
+    clr r18
+    clr r19
+    movw r20, r18
+    ldi r17, 32
+.Lmote_p256_small_multiply_loop32:
+    ld r11, X+
+    mul r11, r15
+    movw r24, r0
+    mul r11, r13
+    ld r22, Y
+    add r18, r22
+    adc r20, r0
+    adc r21, r1
+    adc r19, r24
+    adc r25, r10
+    mul r11, r14
+    movw r22, r0
+    mul r11, r12
+    add r0, r18
+    adc r1, r20
+    adc r22, r21
+    adc r23, r19
+    adc r25, r10
+    st Y+, r0
+    mov r18, r1
+    movw r20, r22
+    mov r19, r25
+    dec r17
+    brne .Lmote_p256_small_multiply_loop32
+    st Y+, r18
+    st Y+, r20
+    st Y+, r21
+    st Y+, r19
+    sbiw r26, 32
+    sbiw r28, 32
+    dec r16
+    brne .Lmote_p256_small_multiply_loop23
+    subi r28, 64
+    sbci r29, 0
+    pop r23
+    pop r22
+    clr r24
+    clr r25
+    ldi r18, 255
+.Lmote_p256_small_multiply_half:
+    movw r30, r22
+    ldi r17, 32
+.Lmote_p256_small_multiply_loop75:
+    ldd r0, Y+32
+    add r24, r0
+    adc r25, r10
+    ldd r0, Y+20
+    add r24, r0
+    adc r25, r10
+    ldd r0, Y+8
+    add r24, r0
+    adc r25, r10
+    ldd r0, Y+4
+    sub r24, r0
+    sbc r25, r10
+    ldd r0, Y+0
+    add r24, r0
+    adc r25, r10
+    st Z+, r24
+    and r24, r18
+    std Y+32, r24
+    adiw r28, 1
+    mov r24, r25
+    lsl r25
+    sbc r25, r25
+    dec r17
+    brne .Lmote_p256_small_multiply_loop75
+    com r18
+    breq .Lmote_p256_small_multiply_half
+    neg r24
+    pop r29
+    pop r28
+    pop r17
+    pop r16
+    pop r15
+    pop r14
+    pop r13
+    pop r12
+    pop r11
+    pop r10
+    clr r1
+    ret
+    .size mote_p256_small_multiply, .-mote_p256_small_multiply
+
     .section .progmem.data.mote_p256_constants,"a",@progbits
     .global mote_p256_constants
     .type mote_p256_constants, @object
@@ -5358,6 +5813,8 @@ mote_p256_constants:
     .byte 0x0d, 0x00
     /* COMB_GUARDED */
     .byte 0x01, 0x00
+    /* CONVERTS_TABLES */
+    .byte 0x00, 0x00
     /* P */
     .byte 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x00, 0x00, 0x00, 0x00
     .byte 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x01, 0x00, 0x00, 0x00, 0xff, 0xff, 0xff, 0xff
@@ -5376,7 +5833,10 @@ mote_p256_constants:
     /* LADDER_FACTOR */
     .byte 0x90, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x70, 0xff, 0xff, 0xff
     .byte 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x6f, 0xff, 0xff, 0xff, 0x8f, 0x00, 0x00, 0x00
-    .size mote_p256_constants, 206
+    /* TABLE_FACTOR */
+    .byte 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
+    .byte 0x01, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
+    .size mote_p256_constants, 240
 
     .section .progmem.data.mote_p256_comb,"a",@progbits
     .global mote_p256_comb

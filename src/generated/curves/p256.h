@@ -3,64 +3,29 @@
 #ifndef MOTECRYPT_P256_H
 #define MOTECRYPT_P256_H
 
-#include "motecrypt/common.h"
+#include "motecrypt/flash.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 /* Values are big-endian and of fixed width. A public key is 04 || X || Y, and a signature r || s.
- * Outputs may overlap inputs, and are zeroed on any error. Time is the same for all secrets.
- * With an rng, coordinates are randomised. */
+ * Pointers are to RAM. Outputs may overlap inputs, and are zeroed on any error.
+ * Time is the same for all secrets. With an rng, coordinates are randomised.
+ *
+ * A long call also comes in steps. start copies the inputs and gives MOTE_OK if it accepts them,
+ * which says nothing of the result. step gives MOTE_AGAIN until it writes the outputs and wipes
+ * the job. job is never null, and rng must outlive it. To abort, call mote_wipe on the job. */
 #define MOTE_P256_PRIVATE_KEY_SIZE 32
 #define MOTE_P256_PUBLIC_KEY_SIZE 65
+#define MOTE_P256_COMPRESSED_KEY_SIZE 33
 #define MOTE_P256_SECRET_SIZE 32
 #define MOTE_P256_SIGNATURE_SIZE 64
-
-/* Gives MOTE_OK for a point on the curve, and MOTE_BAD_PUBLIC_KEY for anything else. */
-MOTE_MUST_CHECK
-mote_status mote_p256_check_public_key(const uint8_t public_key[65]);
+#define MOTE_P256_MAX_DER_SIGNATURE_SIZE 72
 
 /* Makes a key pair. rng must not be null. */
 MOTE_MUST_CHECK
 mote_status mote_p256_keygen(uint8_t private_key[32], uint8_t public_key[65], const mote_rng *rng);
-
-/* Derives the public key of a private key. */
-MOTE_MUST_CHECK
-mote_status mote_p256_public_key(
-    uint8_t public_key[65],
-    const uint8_t private_key[32],
-    const mote_rng *rng);
-
-/* Validates peer and gives the shared x coordinate. Hash it before using it as a key. */
-MOTE_MUST_CHECK
-mote_status mote_p256_ecdh(
-    uint8_t secret[32],
-    const uint8_t private_key[32],
-    const uint8_t peer[65],
-    const mote_rng *rng);
-
-/* Signs a digest: exactly RFC 6979 where rng is null, and hedged where it is not. */
-MOTE_MUST_CHECK
-mote_status mote_p256_sign(
-    uint8_t signature[64],
-    const uint8_t private_key[32],
-    const uint8_t *digest,
-    size_t digest_len,
-    const mote_rng *rng);
-
-/* Validates the key and gives MOTE_OK for a good signature. Its time varies. */
-MOTE_MUST_CHECK
-mote_status mote_p256_verify(
-    const uint8_t signature[64],
-    const uint8_t public_key[65],
-    const uint8_t *digest,
-    size_t digest_len);
-
-/* The same operations in steps. start copies the inputs and gives MOTE_OK if it accepts them, which
- * says nothing of the result. step gives MOTE_AGAIN until it writes the outputs and wipes the job.
- * After a refused start, step repeats the error. job is never null, and rng must outlive it.
- * To abort, call mote_wipe on the job. */
 typedef struct {
     MOTE_JOB_STORAGE(512);
 } mote_p256_keygen_job;
@@ -72,6 +37,12 @@ mote_status mote_p256_keygen_step(
     uint8_t private_key[32],
     uint8_t public_key[65]);
 
+/* Derives the public key of a private key. */
+MOTE_MUST_CHECK
+mote_status mote_p256_public_key(
+    uint8_t public_key[65],
+    const uint8_t private_key[32],
+    const mote_rng *rng);
 typedef struct {
     MOTE_JOB_STORAGE(512);
 } mote_p256_public_key_job;
@@ -83,6 +54,17 @@ mote_status mote_p256_public_key_start(
 MOTE_MUST_CHECK
 mote_status mote_p256_public_key_step(mote_p256_public_key_job *job, uint8_t public_key[65]);
 
+/* Gives MOTE_OK for a point on the curve, and MOTE_BAD_PUBLIC_KEY for anything else. */
+MOTE_MUST_CHECK
+mote_status mote_p256_check_public_key(const uint8_t public_key[65]);
+
+/* Validates peer and gives the shared x coordinate. Hash it before using it as a key. */
+MOTE_MUST_CHECK
+mote_status mote_p256_ecdh(
+    uint8_t secret[32],
+    const uint8_t private_key[32],
+    const uint8_t peer[65],
+    const mote_rng *rng);
 typedef struct {
     MOTE_JOB_STORAGE(416);
 } mote_p256_ecdh_job;
@@ -95,6 +77,14 @@ mote_status mote_p256_ecdh_start(
 MOTE_MUST_CHECK
 mote_status mote_p256_ecdh_step(mote_p256_ecdh_job *job, uint8_t secret[32]);
 
+/* Signs a digest: exactly RFC 6979 where rng is null, and hedged where it is not. */
+MOTE_MUST_CHECK
+mote_status mote_p256_sign(
+    uint8_t signature[64],
+    const uint8_t private_key[32],
+    const uint8_t *digest,
+    size_t digest_len,
+    const mote_rng *rng);
 typedef struct {
     MOTE_JOB_STORAGE(640);
 } mote_p256_sign_job;
@@ -108,6 +98,13 @@ mote_status mote_p256_sign_start(
 MOTE_MUST_CHECK
 mote_status mote_p256_sign_step(mote_p256_sign_job *job, uint8_t signature[64]);
 
+/* Validates the key and gives MOTE_OK for a good signature. Its time varies. */
+MOTE_MUST_CHECK
+mote_status mote_p256_verify(
+    const uint8_t signature[64],
+    const uint8_t public_key[65],
+    const uint8_t *digest,
+    size_t digest_len);
 typedef struct {
     MOTE_JOB_STORAGE(736);
 } mote_p256_verify_job;
@@ -120,6 +117,252 @@ mote_status mote_p256_verify_start(
     size_t digest_len);
 MOTE_MUST_CHECK
 mote_status mote_p256_verify_step(mote_p256_verify_job *job);
+
+/* As verify, for the key whose table `motecrypt key export --precompute` wrote. */
+MOTE_MUST_CHECK
+mote_status mote_p256_verify_precomputed(
+    const uint8_t signature[64],
+    mote_flash table,
+    const uint8_t *digest,
+    size_t digest_len);
+typedef struct {
+    MOTE_JOB_STORAGE(544);
+} mote_p256_verify_precomputed_job;
+MOTE_MUST_CHECK
+mote_status mote_p256_verify_precomputed_start(
+    mote_p256_verify_precomputed_job *job,
+    const uint8_t signature[64],
+    mote_flash table,
+    const uint8_t *digest,
+    size_t digest_len);
+MOTE_MUST_CHECK
+mote_status mote_p256_verify_precomputed_step(mote_p256_verify_precomputed_job *job);
+
+/* Reads and validates an uncompressed, compressed, bare or SubjectPublicKeyInfo key. */
+MOTE_MUST_CHECK
+mote_status mote_p256_import_public_key(uint8_t public_key[65], const uint8_t *in, size_t len);
+typedef struct {
+    MOTE_JOB_STORAGE(384);
+} mote_p256_import_public_key_job;
+MOTE_MUST_CHECK
+mote_status mote_p256_import_public_key_start(
+    mote_p256_import_public_key_job *job,
+    const uint8_t *in,
+    size_t len);
+MOTE_MUST_CHECK
+mote_status mote_p256_import_public_key_step(
+    mote_p256_import_public_key_job *job,
+    uint8_t public_key[65]);
+
+/* As import_public_key, for a key in flash. */
+MOTE_MUST_CHECK
+mote_status mote_p256_import_public_key_from_flash(
+    uint8_t public_key[65],
+    mote_flash from,
+    size_t len);
+
+/* Validates a key and gives 02 or 03 || X. */
+MOTE_MUST_CHECK
+mote_status mote_p256_compress_public_key(uint8_t compressed[33], const uint8_t public_key[65]);
+
+/* Reads strict DER with nothing after it. verify checks the range of r and s. */
+MOTE_MUST_CHECK
+mote_status mote_p256_signature_from_der(uint8_t signature[64], const uint8_t *der, size_t len);
+
+/* Writes DER, and its length to *len. */
+MOTE_MUST_CHECK
+mote_status mote_p256_signature_to_der(uint8_t der[72], size_t *len, const uint8_t signature[64]);
+
+/* Runs hashing, key derivation, ECDH, signing and verification on known answers. */
+MOTE_MUST_CHECK
+mote_status mote_p256_self_test(void);
+typedef struct {
+    union {
+        mote_p256_public_key_job public_key;
+        mote_p256_sign_job sign;
+        mote_p256_ecdh_job ecdh;
+        mote_p256_verify_job verify;
+    } opaque_job;
+    uint8_t opaque[162];
+} mote_p256_self_test_job;
+MOTE_MUST_CHECK
+mote_status mote_p256_self_test_start(mote_p256_self_test_job *job);
+MOTE_MUST_CHECK
+mote_status mote_p256_self_test_step(mote_p256_self_test_job *job);
+
+/* The small profile: the same calls, in less flash and more time. */
+MOTE_MUST_CHECK
+mote_status mote_p256_small_keygen(
+    uint8_t private_key[32],
+    uint8_t public_key[65],
+    const mote_rng *rng);
+typedef struct {
+    MOTE_JOB_STORAGE(608);
+} mote_p256_small_keygen_job;
+MOTE_MUST_CHECK
+mote_status mote_p256_small_keygen_start(mote_p256_small_keygen_job *job, const mote_rng *rng);
+MOTE_MUST_CHECK
+mote_status mote_p256_small_keygen_step(
+    mote_p256_small_keygen_job *job,
+    uint8_t private_key[32],
+    uint8_t public_key[65]);
+
+MOTE_MUST_CHECK
+mote_status mote_p256_small_public_key(
+    uint8_t public_key[65],
+    const uint8_t private_key[32],
+    const mote_rng *rng);
+typedef struct {
+    MOTE_JOB_STORAGE(608);
+} mote_p256_small_public_key_job;
+MOTE_MUST_CHECK
+mote_status mote_p256_small_public_key_start(
+    mote_p256_small_public_key_job *job,
+    const uint8_t private_key[32],
+    const mote_rng *rng);
+MOTE_MUST_CHECK
+mote_status mote_p256_small_public_key_step(
+    mote_p256_small_public_key_job *job,
+    uint8_t public_key[65]);
+
+MOTE_MUST_CHECK
+mote_status mote_p256_small_check_public_key(const uint8_t public_key[65]);
+
+MOTE_MUST_CHECK
+mote_status mote_p256_small_ecdh(
+    uint8_t secret[32],
+    const uint8_t private_key[32],
+    const uint8_t peer[65],
+    const mote_rng *rng);
+typedef struct {
+    MOTE_JOB_STORAGE(608);
+} mote_p256_small_ecdh_job;
+MOTE_MUST_CHECK
+mote_status mote_p256_small_ecdh_start(
+    mote_p256_small_ecdh_job *job,
+    const uint8_t private_key[32],
+    const uint8_t peer[65],
+    const mote_rng *rng);
+MOTE_MUST_CHECK
+mote_status mote_p256_small_ecdh_step(mote_p256_small_ecdh_job *job, uint8_t secret[32]);
+
+MOTE_MUST_CHECK
+mote_status mote_p256_small_sign(
+    uint8_t signature[64],
+    const uint8_t private_key[32],
+    const uint8_t *digest,
+    size_t digest_len,
+    const mote_rng *rng);
+typedef struct {
+    MOTE_JOB_STORAGE(736);
+} mote_p256_small_sign_job;
+MOTE_MUST_CHECK
+mote_status mote_p256_small_sign_start(
+    mote_p256_small_sign_job *job,
+    const uint8_t private_key[32],
+    const uint8_t *digest,
+    size_t digest_len,
+    const mote_rng *rng);
+MOTE_MUST_CHECK
+mote_status mote_p256_small_sign_step(mote_p256_small_sign_job *job, uint8_t signature[64]);
+
+MOTE_MUST_CHECK
+mote_status mote_p256_small_verify(
+    const uint8_t signature[64],
+    const uint8_t public_key[65],
+    const uint8_t *digest,
+    size_t digest_len);
+typedef struct {
+    MOTE_JOB_STORAGE(608);
+} mote_p256_small_verify_job;
+MOTE_MUST_CHECK
+mote_status mote_p256_small_verify_start(
+    mote_p256_small_verify_job *job,
+    const uint8_t signature[64],
+    const uint8_t public_key[65],
+    const uint8_t *digest,
+    size_t digest_len);
+MOTE_MUST_CHECK
+mote_status mote_p256_small_verify_step(mote_p256_small_verify_job *job);
+
+MOTE_MUST_CHECK
+mote_status mote_p256_small_import_public_key(
+    uint8_t public_key[65],
+    const uint8_t *in,
+    size_t len);
+typedef struct {
+    MOTE_JOB_STORAGE(608);
+} mote_p256_small_import_public_key_job;
+MOTE_MUST_CHECK
+mote_status mote_p256_small_import_public_key_start(
+    mote_p256_small_import_public_key_job *job,
+    const uint8_t *in,
+    size_t len);
+MOTE_MUST_CHECK
+mote_status mote_p256_small_import_public_key_step(
+    mote_p256_small_import_public_key_job *job,
+    uint8_t public_key[65]);
+
+MOTE_MUST_CHECK
+mote_status mote_p256_small_import_public_key_from_flash(
+    uint8_t public_key[65],
+    mote_flash from,
+    size_t len);
+
+MOTE_MUST_CHECK
+mote_status mote_p256_small_compress_public_key(
+    uint8_t compressed[33],
+    const uint8_t public_key[65]);
+
+MOTE_MUST_CHECK
+mote_status mote_p256_small_self_test(void);
+typedef struct {
+    union {
+        mote_p256_small_public_key_job public_key;
+        mote_p256_small_sign_job sign;
+        mote_p256_small_ecdh_job ecdh;
+        mote_p256_small_verify_job verify;
+    } opaque_job;
+    uint8_t opaque[162];
+} mote_p256_small_self_test_job;
+MOTE_MUST_CHECK
+mote_status mote_p256_small_self_test_start(mote_p256_small_self_test_job *job);
+MOTE_MUST_CHECK
+mote_status mote_p256_small_self_test_step(mote_p256_small_self_test_job *job);
+
+#ifdef MOTE_PROFILE_SMALL
+#define mote_p256_keygen mote_p256_small_keygen
+#define mote_p256_keygen_job mote_p256_small_keygen_job
+#define mote_p256_keygen_start mote_p256_small_keygen_start
+#define mote_p256_keygen_step mote_p256_small_keygen_step
+#define mote_p256_public_key mote_p256_small_public_key
+#define mote_p256_public_key_job mote_p256_small_public_key_job
+#define mote_p256_public_key_start mote_p256_small_public_key_start
+#define mote_p256_public_key_step mote_p256_small_public_key_step
+#define mote_p256_check_public_key mote_p256_small_check_public_key
+#define mote_p256_ecdh mote_p256_small_ecdh
+#define mote_p256_ecdh_job mote_p256_small_ecdh_job
+#define mote_p256_ecdh_start mote_p256_small_ecdh_start
+#define mote_p256_ecdh_step mote_p256_small_ecdh_step
+#define mote_p256_sign mote_p256_small_sign
+#define mote_p256_sign_job mote_p256_small_sign_job
+#define mote_p256_sign_start mote_p256_small_sign_start
+#define mote_p256_sign_step mote_p256_small_sign_step
+#define mote_p256_verify mote_p256_small_verify
+#define mote_p256_verify_job mote_p256_small_verify_job
+#define mote_p256_verify_start mote_p256_small_verify_start
+#define mote_p256_verify_step mote_p256_small_verify_step
+#define mote_p256_import_public_key mote_p256_small_import_public_key
+#define mote_p256_import_public_key_job mote_p256_small_import_public_key_job
+#define mote_p256_import_public_key_start mote_p256_small_import_public_key_start
+#define mote_p256_import_public_key_step mote_p256_small_import_public_key_step
+#define mote_p256_import_public_key_from_flash mote_p256_small_import_public_key_from_flash
+#define mote_p256_compress_public_key mote_p256_small_compress_public_key
+#define mote_p256_self_test mote_p256_small_self_test
+#define mote_p256_self_test_job mote_p256_small_self_test_job
+#define mote_p256_self_test_start mote_p256_small_self_test_start
+#define mote_p256_self_test_step mote_p256_small_self_test_step
+#endif
 
 #ifdef __cplusplus
 }

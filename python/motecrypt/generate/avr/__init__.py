@@ -1,6 +1,6 @@
 """The tuned back end for AVR parts with a multiplier."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from motecrypt.curves import P256, Curve
@@ -10,6 +10,7 @@ from motecrypt.generate.avr.formulas import CONVENTION, formula_routines
 from motecrypt.generate.avr.isa import Routine
 from motecrypt.generate.avr.loops import loop_kernels
 from motecrypt.generate.avr.sha256 import compression_kernel
+from motecrypt.generate.avr.small import small_multiply
 from motecrypt.generate.constants import Table, curve_tables, hex_rows
 from motecrypt.generate.layout import register_bytes
 from motecrypt.generate.text import labelled
@@ -21,11 +22,15 @@ class TunedField:
     """The R by which the field's multiplication divides."""
     kernels: tuple[Callable[[str], list[Routine]], ...]
     """Makers of mul, sqr, add and sub, given the prefix of their names."""
+    prime_words: Mapping[int, int]
+    """The prime as digits of 1 and -1 in base 2^32, for the small profile's reduction."""
 
 
 TUNED_FIELDS = {
     P256.p: TunedField(
-        p256_multiply.RADIX, (p256_multiply.multiplication_kernels, p256_linear.linear_kernels)
+        p256_multiply.RADIX,
+        (p256_multiply.multiplication_kernels, p256_linear.linear_kernels),
+        p256_multiply.PRIME_WORDS,
     )
 }
 
@@ -64,6 +69,7 @@ def curve_source(curve: Curve, field: TunedField) -> str:
         *(routine for make in field.kernels for routine in make(prefix)),
         *element_kernels(prefix, curve.p.to_bytes(width, "little")),
         *formula_routines(prefix, width),
+        small_multiply(prefix, width, field.prime_words),
         *map(_data, curve_tables(curve, field.radix)),
     ]
     return _file(f"{curve.title} on the AVR: field kernels, formulas and tables.", parts)

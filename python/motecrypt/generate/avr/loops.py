@@ -29,6 +29,30 @@ def _mul_add() -> Routine:
     return code
 
 
+def _combine() -> Routine:
+    code = Routine("mote_mp_combine", _CONTRACT)
+    mask, flip, count = R[18], R[19], R[20]
+    code("movw", ZL, R[20])
+    code("movw", XL, R[22])
+    code("movw", R[22], YL)
+    code("movw", YL, R[24])
+    code("mov", count, R[16])
+    code("cp", R[1], flip)
+    top = code.mark("next")
+    code("ld", R[24], "Z+")
+    code("and", R[24], mask)
+    code("eor", R[24], flip)
+    code("ld", R[0], "X+")
+    code("adc", R[24], R[0])
+    code("st", "Y+", R[24])
+    code("dec", count)
+    code("brne", top)
+    code("sbc", R[24], R[24])
+    code("movw", YL, R[22])
+    code("ret")
+    return code
+
+
 def _transform() -> Routine:
     """Each row's sum fits in a signed 16-bit accumulator. Multiplying by 4 shifts it right by 6."""
     code = Routine("mote_mp_transform", _CONTRACT)
@@ -159,4 +183,4 @@ def _table_scan() -> Routine:
 
 
 def loop_kernels() -> list[Routine]:
-    return [_mul_add(), _transform(), _table_scan()]
+    return [_mul_add(), _combine(), _transform(), _table_scan()]

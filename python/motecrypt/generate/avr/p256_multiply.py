@@ -17,7 +17,7 @@ from motecrypt.generate.avr.products import absolute_difference, karatsuba_produ
 
 RADIX = 1 << 128
 
-_PRIME_WORDS = {0: -1, 3: 1, 6: 1, 7: -1, 8: 1}
+PRIME_WORDS = {0: -1, 3: 1, 6: 1, 7: -1, 8: 1}
 """The prime, as signed digits in base 2^32."""
 
 # Y is at the scratch registers, which take M, L and H. These offsets count from L.
@@ -30,8 +30,8 @@ def _folded(position: int) -> Counter[int]:
     while outside := [i for i, digit in digits.items() if digit and not 0 <= i < 8]:
         far = max(outside, key=abs)
         pivot = 8 if far > 0 else 0
-        multiple = digits[far] * _PRIME_WORDS[pivot]
-        digits.subtract({far - pivot + i: multiple * d for i, d in _PRIME_WORDS.items()})
+        multiple = digits[far] * PRIME_WORDS[pivot]
+        digits.subtract({far - pivot + i: multiple * d for i, d in PRIME_WORDS.items()})
     return digits
 
 
@@ -103,7 +103,7 @@ class _Sum:
         block.chain("cpc", "cpc", self.bytes[28:], [shortfall, extension, extension, extension])
         block("sbc", top, extension)
         for word in (3, 6, 7):
-            block("sub" if _PRIME_WORDS[word] > 0 else "add", self.carries(word), top)
+            block("sub" if PRIME_WORDS[word] > 0 else "add", self.carries(word), top)
         self._start(0, top)
 
     def store(self) -> None:

@@ -1,0 +1,91 @@
+"""The public calls of a curve, and their C prototypes."""
+
+from dataclasses import dataclass
+
+from motecrypt.curves import Curve
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    contract: str
+    outputs: tuple[str, ...]
+    inputs: tuple[str, ...]
+    jobs: tuple[str, ...] = ()
+    """For a call with a step form: its kind of job in the fast profile, and in the small one."""
+    profiles: tuple[str, ...] = ("fast", "small")
+    """A call that only the fast profile has serves the other too."""
+
+
+_FAST_ONLY = ("fast",)
+
+CALLS = (
+    Call("keygen", "Makes a key pair. rng must not be null.", ("private_key", "public_key"), ("rng",), ("comb", "small")),
+    Call("public_key", "Derives the public key of a private key.", ("public_key",), ("private_key", "rng"), ("comb", "small")),
+    Call("check_public_key", "Gives MOTE_OK for a point on the curve, and MOTE_BAD_PUBLIC_KEY for anything else.", (), ("public_key",)),
+    Call("ecdh", "Validates peer and gives the shared x coordinate. Hash it before using it as a key.", ("secret",), ("private_key", "peer", "rng"), ("ladder", "small")),
+    Call("sign", "Signs a digest: exactly RFC 6979 where rng is null, and hedged where it is not.", ("signature",), ("private_key", "digest", "digest_len", "rng"), ("sign", "small_sign")),
+    Call("verify", "Validates the key and gives MOTE_OK for a good signature. Its time varies.", (), ("signature", "public_key", "digest", "digest_len"), ("verify", "small")),
+    Call("verify_precomputed", "As verify, for the key whose table `motecrypt key export --precompute` wrote.", (), ("signature", "table", "digest", "digest_len"), ("precomputed",), _FAST_ONLY),
+    Call("import_public_key", "Reads and validates an uncompressed, compressed, bare or SubjectPublicKeyInfo key.", ("public_key",), ("in", "len"), ("check", "small")),
+    Call("import_public_key_from_flash", "As import_public_key, for a key in flash.", ("public_key",), ("from", "len")),
+    Call("compress_public_key", "Validates a key and gives 02 or 03 || X.", ("compressed",), ("public_key",)),
+    Call("signature_from_der", "Reads strict DER with nothing after it. verify checks the range of r and s.", ("signature",), ("der_in", "len"), profiles=_FAST_ONLY),
+    Call("signature_to_der", "Writes DER, and its length to *len.", ("der", "len_out"), ("signature",), profiles=_FAST_ONLY),
+    Call("self_test", "Runs hashing, key derivation, ECDH, signing and verification on known answers.", (), (), ("self_test", "self_test")),
+)  # fmt: skip
+BY_NAME = {call.name: call for call in CALLS}
+
+_OTHER_PARAMETERS = {
+    "rng": "const mote_rng *rng",
+    "digest": "const uint8_t *digest",
+    "digest_len": "size_t digest_len",
+    "table": "mote_flash table",
+    "from": "mote_flash from",
+    "in": "const uint8_t *in",
+    "der_in": "const uint8_t *der",
+    "len": "size_t len",
+    "len_out": "size_t *len",
+}
+
+
+def sizes(curve: Curve) -> dict[str, int]:
+    return {
+        "private_key": curve.order_bytes,
+        "public_key": 1 + 2 * curve.field_bytes,
+        "compressed": 1 + curve.field_bytes,
+        "secret": curve.field_bytes,
+        "signature": 2 * curve.order_bytes,
+        "der": 2 * curve.order_bytes + 8,
+    }
+
+
+def prefix(curve: Curve, profile: str) -> str:
+    return f"mote_{curve.name}_" + ("" if profile == "fast" else f"{profile}_")
+
+
+def _prototype(name: str, parameters: list[str]) -> str:
+    line = f"mote_status {name}({', '.join(parameters) or 'void'})"
+    if len(line) <= 98:
+        return line
+    return f"mote_status {name}(\n    " + ",\n    ".join(parameters) + ")"
+
+
+def prototypes(curve: Curve, profile: str, call: Call) -> tuple[str, str, str]:
+    """Return the blocking, start and step prototypes."""
+    widths = sizes(curve) | {"peer": sizes(curve)["public_key"]}
+
+    def declare(qualifier: str, names: tuple[str, ...]) -> list[str]:
+        return [_OTHER_PARAMETERS.get(n) or f"{qualifier}uint8_t {n}[{widths[n]}]" for n in names]
+
+    name = prefix(curve, profile) + call.name
+    job, outputs, inputs = (
+        f"{name}_job *job",
+        declare("", call.outputs),
+        declare("const ", call.inputs),
+    )
+    return (
+        _prototype(name, outputs + inputs),
+        _prototype(f"{name}_start", [job, *inputs]),
+        _prototype(f"{name}_step", [job, *outputs]),
+    )

@@ -1,0 +1,226 @@
+"""Each curve's entry points, which open a job and call the shared protocols."""
+
+from dataclasses import dataclass
+
+from motecrypt.curves import Curve
+from motecrypt.generate import programs
+from motecrypt.generate.bytecode import Program
+from motecrypt.generate.calls import BY_NAME, prefix, prototypes, sizes
+from motecrypt.generate.constants import Table, constant_pieces, portable_radix
+from motecrypt.generate.layout import job_bytes
+from motecrypt.generate.portable import c_array
+from motecrypt.generate.text import labelled
+from motecrypt.generate.weierstrass import FORMULA_SETS
+
+
+@dataclass(frozen=True)
+class _Wiring:
+    """The functions that open a job, start it, and do its work."""
+
+    opener: str
+    start: str
+    work: str
+
+
+_IMPORT = _Wiring("open_import", "mote_import_start", "mote_import_work_vartime")
+
+_FAST = {
+    "keygen": _Wiring("open_comb", "mote_keygen_start", "mote_keygen_work"),
+    "public_key": _Wiring("open_comb", "mote_public_key_start", "mote_comb_step"),
+    "ecdh": _Wiring("open_ladder", "mote_ecdh_start", "mote_ladder_step"),
+    "sign": _Wiring("open_comb", "mote_sign_start", "mote_sign_work"),
+    "verify": _Wiring("open_verify", "mote_verify_start", "mote_verify_work_vartime"),
+    "verify_precomputed": _Wiring(
+        "open_precomputed", "mote_verify_precomputed_start", "mote_verify_precomputed_work_vartime"
+    ),
+    "import_public_key": _IMPORT,
+}
+
+_SMALL = {
+    "keygen": _Wiring("open_public_key", "mote_keygen_start", "mote_small_keygen_work"),
+    "public_key": _Wiring("open_public_key", "mote_public_key_start", "mote_small_multiply_work"),
+    "ecdh": _Wiring("open_ecdh", "mote_small_ecdh_start", "mote_small_multiply_work"),
+    "sign": _Wiring("open_sign", "mote_sign_start", "mote_small_sign_work"),
+    "verify": _Wiring("open_verify", "mote_small_verify_start", "mote_small_verify_work_vartime"),
+    "import_public_key": _IMPORT,
+}
+
+_WITH_COMB = ("comb", "verify", "precomputed")
+
+_STEPS = {
+    ("private_key", "public_key"): "mote_step_key_pair",
+    ("public_key",): "mote_step_public_key",
+    ("secret",): "mote_step_secret",
+    ("signature",): "mote_step_signature",
+    (): "mote_step_verdict",
+}
+
+
+def _long_call(curve: Curve, profile: str, name: str, wiring: _Wiring) -> str:
+    call = BY_NAME[name]
+    whole, start, step = prototypes(curve, profile, call)
+    inputs = "".join(f", {parameter}" for parameter in call.inputs)
+    if wiring is _IMPORT:
+        inputs += f", MOTE_FLASH_ADDRESS(mote_{curve.name}_algorithm)"
+    outputs = "".join(
+        f", {output}, {curve.field_bytes if output in ('public_key', 'secret') else curve.order_bytes}"
+        for output in call.outputs
+    )
+    return f"""{whole} {{
+    {prefix(curve, profile)}{name}_job job;
+    mote_engine *e = {wiring.opener}(&job, sizeof job);
+    e->blocking = true;
+    (void){wiring.start}(e{inputs});
+    return {_STEPS[call.outputs]}(e, {wiring.work}{outputs});
+}}
+
+{start} {{
+    return {wiring.start}({wiring.opener}(job, sizeof *job){inputs});
+}}
+
+{step} {{
+    return {_STEPS[call.outputs]}((mote_engine *)job, {wiring.work}{outputs});
+}}
+"""
+
+
+def _short_call(curve: Curve, profile: str, name: str, *statements: str) -> str:
+    body = "".join(f"    {statement}\n" for statement in statements)
+    return f"{prototypes(curve, profile, BY_NAME[name])[0]} {{\n{body}}}\n"
+
+
+def _key_calls(curve: Curve, profile: str, opener: str, kind: str) -> list[str]:
+    job = f"struct {{ MOTE_JOB_STORAGE({job_bytes(curve, kind)}); }} job;"
+    engine = f"{opener}(&job, sizeof job)"
+    longest = len(_algorithm(curve)) + 5 + sizes(curve)["public_key"]
+    bodies = {
+        "check_public_key": (job, f"return mote_check_public_key({engine}, public_key);"),
+        "compress_public_key": (
+            job,
+            f"return mote_compress_public_key({engine}, compressed, public_key);",
+        ),
+        "import_public_key_from_flash": (
+            f"uint8_t copy[{longest}] = {{0}};",
+            "len = from && len <= sizeof copy ? len : 0;",
+            "mote_flash_read(copy, from, len);",
+            f"return {prefix(curve, profile)}import_public_key(public_key, from ? copy : NULL, len);",
+        ),
+    }
+    return [_short_call(curve, profile, name, *body) for name, body in bodies.items()]
+
+
+def _algorithm(curve: Curve) -> bytes:
+    """Return the AlgorithmIdentifier of RFC 5480: id-ecPublicKey, and the curve's name."""
+
+    def identifier(dotted: str) -> bytes:
+        first, second, *rest = map(int, dotted.split("."))
+        body = bytes(
+            arc >> shift & 0x7F | (0x80 if shift else 0)
+            for arc in (40 * first + second, *rest)
+            for shift in reversed(range(0, max(arc.bit_length(), 1), 7))
+        )
+        return bytes([0x06, len(body)]) + body
+
+    contents = identifier("1.2.840.10045.2.1") + identifier(curve.oid)
+    return bytes([0x30, len(contents)]) + contents
+
+
+def _opener(name: str, formulas: str, constants: str, setting: str = "") -> str:
+    return f"""static mote_engine *open_{name}(void *job, uint16_t size) {{
+    mote_engine *e = mote_job_open(job, size, {formulas}, MOTE_FLASH_ADDRESS({constants}));
+{setting and f"    {setting}"}
+    return e;
+}}
+"""
+
+
+def fast_source(curve: Curve, tuned: str) -> str:
+    """Return the fast entry points. They use the curve's own formulas where `tuned` is true."""
+    name, width = f"mote_{curve.name}", curve.order_bytes
+    comb = f"e->use.comb.entries = MOTE_FLASH_ADDRESS({name}_comb);"
+    parts = [
+        f"""#undef MOTE_PROFILE_SMALL
+#include "generated/curves/{curve.name}.h"
+
+#include "curve/comb.h"
+#include "curve/ladder.h"
+#include "encoding/der.h"
+#include "protocol/protocols.h"
+
+#if {tuned}
+#define FORMULAS(set) {name}_##set##_formulas
+#else
+#define FORMULAS(set) mote_portable_##set##_formulas
+#endif
+
+extern const uint8_t {name}_constants[];
+extern const uint8_t {name}_comb[];
+""",
+        "".join(f"mote_formulas FORMULAS({formulas});\n" for formulas in FORMULA_SETS),
+        c_array(Table(f"{name}_algorithm", (("AlgorithmIdentifier", _algorithm(curve)),))),
+        *(
+            _opener(kind, f"FORMULAS({kind})", f"{name}_constants", comb * (kind in _WITH_COMB))
+            for kind in FORMULA_SETS
+        ),
+        *(_long_call(curve, "fast", call, wiring) for call, wiring in _FAST.items()),
+        *_key_calls(curve, "fast", "open_check", "check"),
+        _short_call(
+            curve,
+            "fast",
+            "signature_from_der",
+            f"return mote_signature_from_der(signature, {width}, der, len);",
+        ),
+        _short_call(
+            curve,
+            "fast",
+            "signature_to_der",
+            f"return mote_signature_to_der(der, len, signature, {width});",
+        ),
+    ]
+    return labelled(f"{curve.title}: entry points.", "\n".join(parts))
+
+
+def _program(curve: Curve, name: str, program: Program, entries: dict[str, str]) -> list[str]:
+    """Return a program's table, and an opener for each entry, given as opener name and label."""
+    constants = constant_pieces(curve, portable_radix(curve), program.constants)
+    origin = sum(len(data) for _, data in constants) // 2
+    table = Table(f"mote_{curve.name}_{name}_program", constants + program.pieces(origin))
+    return [
+        c_array(table),
+        *(
+            _opener(
+                opener,
+                "mote_interpreted_formulas" if label == "formulas" else "NULL",
+                table.symbol,
+                f"mote_machine_reset(e, MULTIPLY, {program.address(label, origin)});",
+            )
+            for opener, label in entries.items()
+        ),
+    ]
+
+
+def small_source(curve: Curve, tuned: str) -> str:
+    """Return the small entry points. They use the curve's own multiplication where `tuned` is true."""
+    secret_entries = {name: name for name in ("public_key", "ecdh", "sign")}
+    parts = [
+        f"""#include "generated/curves/{curve.name}.h"
+
+#include "small/interpreter.h"
+#include "small/protocols.h"
+
+#if {tuned}
+#define MULTIPLY mote_{curve.name}_small_multiply
+mote_multiply MULTIPLY;
+#else
+#define MULTIPLY mote_portable_small_multiply
+#endif
+
+extern const uint8_t mote_{curve.name}_algorithm[];
+""",
+        *_program(curve, "secret", programs.secret_program(curve), secret_entries),
+        *_program(curve, "verify", programs.verify_program(curve), {"verify": "verify"}),
+        *_program(curve, "key", programs.key_program(curve), {"import": "formulas"}),
+        *(_long_call(curve, "small", call, wiring) for call, wiring in _SMALL.items()),
+        *_key_calls(curve, "small", "open_import", "small"),
+    ]
+    return labelled(f"{curve.title}: the small profile.", "\n".join(parts))

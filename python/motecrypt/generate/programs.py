@@ -1,0 +1,323 @@
+"""The small profile's programs: whole operations in byte-code, around the shared point formulas.
+
+Field elements are below p, with R = 2 to the width of a register. There are three programs, so that
+a firmware that only verifies carries nothing else.
+"""
+
+from collections.abc import Iterable
+
+from motecrypt.curves import Curve
+from motecrypt.generate import weierstrass as w
+from motecrypt.generate.bytecode import MODULUS, RETURN, SPARE, ZERO, Program, Request
+from motecrypt.generate.bytecode import Opcode as Op
+from motecrypt.generate.constants import CONSTANTS, portable_radix
+from motecrypt.generate.layout import Register as R
+from motecrypt.generate.layout import register_bytes
+from motecrypt.status import Status
+
+
+def _program(curve: Curve, names: Iterable[str]) -> Program:
+    """Return an empty program. The C code finds the first constants at their usual places."""
+    radix, (x, y) = portable_radix(curve), curve.base
+    values = {name: value(curve, radix) for name, value in CONSTANTS.items()}
+    values |= {"GX": x * radix % curve.p, "GY": 2 * y * radix % curve.p}
+    return Program({name: values[name] for name in ("P", "N", "R_SQUARED", "B", *names)})
+
+
+def _base_point(code: Program) -> None:
+    code.constant(R.PX, "GX")
+    code.constant(R.PY, "GY")
+
+
+def _one(code: Program, to: R) -> None:
+    """to = 1, which is -2 * floor(modulus / 2)."""
+    code.move(to, MODULUS)
+    code.odd(to, halve=True)
+    code(Op.ADD, to, to, to)
+    code(Op.SUB, to, ZERO, to)
+
+
+def _import(code: Program) -> None:
+    """Subroutine: plain point to affine. Sets the flag unless it is a valid one."""
+    code.label("import")
+    code.constant(MODULUS, "P")
+    for coordinate in (R.X, R.Y):
+        code(Op.ADD, R.T0, coordinate, ZERO)
+        code.less(R.T0, coordinate)
+        code.jump_if(RETURN)
+    code.constant(R.T0, "R_SQUARED")
+    code.constant(R.T1, "B")
+    code.formula(w.import_point)
+    code.less(ZERO, R.T0)
+    code.jump(RETURN)
+
+
+def _divide(code: Program, curve: Curve) -> None:
+    """Subroutine: Z = T3 / Z, by a binary GCD of fixed length.
+
+    Each round shortens a or b by a bit. u / a and v / b keep the same value, which doubles each
+    round. The divisor is doubled as often beforehand.
+    """
+    rounds = 2 * max(curve.p, curve.n).bit_length()
+    a, b, u, v, masked = R.Z, R.T0, R.T3, R.T1, R.T2
+    code.label("divide")
+    with code.repeat(rounds):
+        code(Op.ADD, a, a, a)
+    code.move(b, MODULUS)
+    code.move(v, ZERO)
+    with code.repeat(rounds):
+        code.odd(a)
+        code(Op.ADD_IF, masked, ZERO, b)
+        code.less(a, masked)
+        code.swap_if(a, b)
+        code.swap_if(u, v)
+        code.odd(a)
+        code(Op.SUB_IF, a, a, b)
+        code(Op.ADD_IF, masked, ZERO, v)
+        code(Op.SUB, u, u, masked)
+        code.odd(a, halve=True)
+        code(Op.ADD, v, v, v)
+    code.move(R.Z, v)
+    code.jump(RETURN)
+
+
+def _scale(code: Program, curve: Curve) -> None:
+    """Subroutine: T3 = T1 * Z on plain integers, by doubling and adding. T1 is lost."""
+    code.label("scale")
+    code.move(R.T3, ZERO)
+    with code.repeat(8 * register_bytes(curve)):
+        code(Op.ADD, R.T3, R.T3, R.T3)
+        code(Op.SUM, R.T1, R.T1, R.T1)
+        code(Op.SUB_IF, R.T0, R.Z, R.Z)
+        code(Op.ADD, R.T3, R.T3, R.T0)
+    code.jump(RETURN)
+
+
+def _ladder(code: Program, curve: Curve) -> None:
+    """Subroutine: the plain point becomes K times the affine one, or the job ends with a fault.
+
+    K is kept. It is recoded as in curve/ladder.c.
+    """
+    original, smaller, two = R.SAVED_X, R.SAVED_Y, R.SAVED_Z
+    code.label("ladder")
+    code.exit(Request.Z)
+    code.move(original, R.K)
+    code.constant(R.T3, "N")
+    code.constant(MODULUS, "P")
+    code(Op.DIFFERENCE, R.T0, R.T3, R.K)
+    code.less(R.T0, R.K)
+    code.choose(smaller, R.K, R.T0)
+    code.formula(w.negate, masked=True)
+    _one(code, two)
+    code(Op.ADD, two, two, two)
+    code.less(smaller, two)
+    code(Op.ADD_IF, R.K, smaller, two)
+
+    code.constant(R.T3, "N")
+    if unused := 8 * register_bytes(curve) - curve.n.bit_length():
+        with code.repeat(unused):
+            code(Op.SUM, R.K, R.K, R.K)
+            code(Op.SUM, R.T3, R.T3, R.T3)
+    code(Op.SUM, R.K, R.K, R.T3)
+    code(Op.ADD_IF, R.K, R.K, R.T3)
+
+    code.formula(w.ladder_start)
+    with code.repeat(curve.n.bit_length()):
+        code(Op.SUM, R.K, R.K, R.K)
+        code.call("swap")
+        code.formula(w.ladder_step)
+        code.call("swap")
+    code.constant(R.K, "LADDER_FACTOR")
+    code.formula(w.ladder_recover)
+    code.call("divide")
+    code.less(smaller, two)
+    code.formula(w.ladder_finish, masked=True)
+    code.move(R.K, original)
+
+    code.move(R.T0, MODULUS)
+    code.odd(R.T0, halve=True)
+    code(Op.SUB, R.T0, ZERO, R.T0)
+    code.formula(w.export_point)
+    code.call("import")
+    # Only a fault sets the flag.
+    code.jump_if("fault")
+    code.jump(RETURN)
+    code.label("fault")
+    code.exit(Status.FAULT)
+
+    code.label("swap")
+    code.swap_if(w.XQ, w.XR)
+    code.swap_if(w.YQ, w.YR)
+    code.jump(RETURN)
+
+
+def secret_program(curve: Curve) -> Program:
+    """Return the program with the entries public_key, ecdh and sign."""
+    code = _program(curve, ("LADDER_FACTOR", "GX", "GY"))
+    code.label("ecdh")
+    code.call("import")
+    code.jump_if("bad_key")
+    code.exit(Status.OK)
+    code.jump("multiply")
+    code.label("bad_key")
+    code.exit(Status.BAD_PUBLIC_KEY)
+
+    code.label("public_key")
+    _base_point(code)
+    code.label("multiply")
+    code.call("ladder")
+    code.exit(Status.OK)
+
+    code.label("retry")
+    code.exit(Request.NONCE)
+    code.label("sign")
+    _base_point(code)
+    code.call("ladder")
+    code.exit(Request.INPUTS)
+    key, digest = R.PX, R.PY
+    code.constant(MODULUS, "N")
+    code(Op.ADD, R.Y, R.X, ZERO)
+    code.move(R.T1, key)
+    code.move(R.Z, R.Y)
+    code.call("scale")
+    code(Op.ADD, R.T3, R.T3, digest)
+    code.move(R.Z, R.K)
+    code.call("divide")
+    # r and s are about to be published, or never used. The ladder left 2 in SAVED_Z.
+    code.odd(R.SAVED_Z, halve=True)
+    for half in (R.Y, R.Z):
+        code.less(half, R.SAVED_Z)
+        code.jump_if("retry")
+    code.exit(Status.OK)
+
+    _ladder(code, curve)
+    _import(code)
+    _divide(code, curve)
+    _scale(code, curve)
+    return code
+
+
+def _add_vartime(code: Program) -> None:
+    """Subroutines: add the affine point to the Jacobian one, whatever they are; and double."""
+    code.label("add")
+    code.less(ZERO, R.Z)
+    code.jump_if("finite")
+    code.constant(R.Z, "B")
+    code.call("align")
+    code.move(R.X, R.PX)
+    code.move(R.Y, R.PY)
+    code.jump(RETURN)
+
+    code.label("align")
+    code.formula(w.align)
+    code.jump(RETURN)
+
+    code.label("finite")
+    code.call("align")
+    for ours, theirs in ((R.X, R.PX), (R.Y, R.PY)):
+        code(Op.DIFFERENCE, R.T0, ours, theirs)
+        code.less(ZERO, R.T0)
+        code.jump_if("different")
+    code.label("double")
+    code.formula(w.double)
+    code.jump(RETURN)
+    code.label("different")
+    code.formula(w.add)
+    code.jump(RETURN)
+
+
+def _check_scalar(code: Program) -> None:
+    """Subroutine: end the job unless 0 < T0 < modulus."""
+    code.label("check_scalar")
+    code.less(ZERO, R.T0)
+    code.jump_if("positive")
+    code.label("bad_signature")
+    code.exit(Status.BAD_SIGNATURE)
+    code.label("positive")
+    code.less(R.T0, MODULUS)
+    code.jump_if(RETURN)
+    code.jump("bad_signature")
+
+
+def verify_program(curve: Curve) -> Program:
+    """Return the program with the entry verify. It takes s in Z, and the digest in K."""
+    code = _program(curve, ("GX", "GY"))
+    r, u1, u2, key_x, key_y = R.SIGNATURE_R, R.K, R.U, R.Q1X, SPARE
+    _import(code)
+    _check_scalar(code)
+    _divide(code, curve)
+    _scale(code, curve)
+
+    code.label("bad_key")
+    code.exit(Status.BAD_PUBLIC_KEY)
+    code.label("verify")
+    code.call("import")
+    code.jump_if("bad_key")
+    code.constant(MODULUS, "N")
+    for half in (r, R.Z):
+        code.move(R.T0, half)
+        code.call("check_scalar")
+    code.exit(Status.OK)
+
+    _one(code, R.T3)
+    code.call("divide")
+    for quotient, dividend in ((u1, R.K), (u2, r)):
+        code.move(R.T1, dividend)
+        code.call("scale")
+        code.move(quotient, R.T3)
+
+    # From here on every register is taken, so T0 serves as the spare.
+    code.spare = R.T0
+    code.constant(MODULUS, "P")
+    code.move(key_x, R.PX)
+    code.move(key_y, R.PY)
+    code.move(R.Z, ZERO)
+    with code.repeat(8 * register_bytes(curve)):
+        code.call("double")
+        code(Op.SUM, u1, u1, u1)
+        code.jump_if("no_base")
+        _base_point(code)
+        code.call("add")
+        code.label("no_base")
+        code(Op.SUM, u2, u2, u2)
+        code.jump_if("no_key")
+        code.move(R.PX, key_x)
+        code.move(R.PY, key_y)
+        code.call("add")
+        code.label("no_key")
+
+    # Try each x below p that reduces to r.
+    code.less(ZERO, R.Z)
+    code.jump_if("candidate")
+    code.jump("bad_signature")
+    code.label("mismatch")
+    code.constant(R.T0, "N")
+    code(Op.SUM, r, r, R.T0)
+    code.jump_if("candidate")
+    code.jump("bad_signature")
+    code.label("candidate")
+    code.move(R.T0, r)
+    code.call("check_scalar")
+    code.constant(R.T0, "R_SQUARED")
+    code.formula(w.compare_x)
+    code.less(ZERO, R.T0)
+    code.jump_if("mismatch")
+    code.exit(Status.OK)
+    _add_vartime(code)
+    return code
+
+
+def key_program(curve: Curve) -> Program:
+    """Return the program with the entry formulas: a jump for each formula's number."""
+    code = _program(curve, ("HALF",))
+    offered = w.FORMULA_SETS["import"]
+    code.label("formulas")
+    for item in w.FORMULAS:
+        code.jump(item.name if item in offered else "done")
+    for item in offered:
+        code.label(item.name)
+        code.constant(MODULUS, "P")
+        code.formula(item)
+        code.label("done")
+        code.exit(Status.OK)
+    return code

@@ -1,0 +1,102 @@
+#include "small/interpreter.h"
+
+#include "field/kernels.h"
+#include "field/modular.h"
+#include "field/mp.h"
+#include "port/contract.h"
+
+enum { ALL = 0xFF };
+
+/* One pass of mote_mp_combine, on the two registers that share the byte sources. */
+static MOTE_NOINLINE uint8_t combine(mote_engine *e, uint8_t to, uint8_t sources, uint16_t masks) {
+    return mote_mp_combine(mote_register(e, to), mote_register(e, sources >> 4),
+                           mote_register(e, sources & 15), masks, e->words);
+}
+
+static void calculate(mote_engine *e, uint8_t opcode, uint8_t to, uint8_t sources) {
+    const uint8_t and_modulus = (uint8_t)(to << 4 | MOTE_MODULUS);
+    uint8_t fits = 0;
+    if (opcode == MOTE_OPCODE_MUL) {
+        uint8_t *end = (uint8_t *)e + e->size;
+        fits = e->use.machine.multiply(mote_register(e, to), mote_register(e, sources >> 4),
+                                       mote_register(e, sources & 15),
+                                       (mote_word *)end - (size_t)3 * e->words, e);
+    } else {
+        /* Odd opcodes subtract. The first two are masked by the flag. */
+        const uint8_t mask = opcode <= MOTE_OPCODE_SUB_IF ? (uint8_t)e->special : ALL;
+        fits = combine(e, to, sources, opcode & 1U ? MOTE_SUBTRACT | mask : mask);
+    }
+    /* fits is now the mask of a carry, which after a subtraction means no borrow. */
+    if (opcode >= MOTE_OPCODE_ADD) {
+        if (opcode != MOTE_OPCODE_SUB) {
+            fits |= combine(e, to, and_modulus, MOTE_SUBTRACT | ALL);
+        }
+        combine(e, to, and_modulus, (uint8_t)~fits);
+    } else if (opcode >= MOTE_OPCODE_SUM) {
+        e->special = mote_mask_if_odd((uint8_t)~fits);
+    }
+}
+
+static bool takes_jump(mote_engine *e, uint8_t opcode) {
+    if (opcode == MOTE_OPCODE_LOOP) {
+        return --e->count != 0;
+    }
+    /* Programs jump only on public flags. */
+    return opcode == MOTE_OPCODE_JUMP || MOTE_DECLASSIFY(e->special) != 0;
+}
+
+mote_status mote_interpret(mote_engine *e, uint8_t fuel) {
+    mote_machine *machine = &e->use.machine;
+    do {
+        const uint16_t instruction = mote_parameter(e, machine->next++);
+        const uint8_t opcode = (uint8_t)(instruction >> 8) >> 4;
+        const uint8_t to = (uint8_t)(instruction >> 8) & 15U;
+        const uint8_t low = (uint8_t)instruction;
+        uint16_t operand = instruction & 0xFFFU;
+
+        if (opcode <= MOTE_OPCODE_MUL && opcode != MOTE_OPCODE_COUNT) {
+            calculate(e, opcode, to, low);
+        } else if (opcode == MOTE_OPCODE_ODD) {
+            mote_word *words = mote_register(e, to);
+            e->special = mote_mask_if_odd(words[0]);
+            if (low != 0) {
+                mote_mp_halve(words, e->words);
+            }
+        } else if (opcode == MOTE_OPCODE_CONSTANT) {
+            mote_load_constant(e, to, low);
+        } else if (opcode == MOTE_OPCODE_COUNT) {
+            e->count = operand;
+        } else if (opcode == MOTE_OPCODE_EXIT) {
+            return low;
+        } else if (opcode == MOTE_OPCODE_CALL) {
+            machine->returns[1] = machine->returns[0];
+            machine->returns[0] = machine->next;
+            machine->next = operand;
+        } else if (takes_jump(e, opcode)) {
+            /* A jump to 0 returns. */
+            if (operand == 0) {
+                operand = machine->returns[0];
+                machine->returns[0] = machine->returns[1];
+            }
+            machine->next = operand;
+        }
+    } while (--fuel != 0);
+    return MOTE_AGAIN;
+}
+
+void mote_interpreted_formulas(mote_word *file, uint8_t formula, mote_word mask, mote_engine *e) {
+    const uint16_t table = e->use.machine.next;
+    (void)file;
+    e->special = mask;
+    e->use.machine.next = table + formula;
+    (void)mote_interpret(e, MOTE_FUEL_TO_EXIT);
+    e->use.machine.next = table;
+}
+
+uint8_t mote_portable_small_multiply(mote_word *r, const mote_word *a, const mote_word *b,
+                                     mote_word *scratch, mote_engine *e) {
+    const mote_word carry =
+        mote_mp_montgomery(scratch, a, b, mote_register(e, MOTE_MODULUS), e->words);
+    mote_mp_copy(r, scratch + e->words, e->words);
+    return (uint8_t)mote_mask_if_odd(carry);
+}

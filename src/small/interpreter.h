@@ -1,0 +1,31 @@
+/* The small profile's byte-code interpreter. A program follows its curve's constants in flash.
+ *
+ * An instruction is 16 bits: a MOTE_OPCODE_, a destination register, and two source registers or
+ * one byte. Control instructions have a 12-bit operand. Register 0 is the modulus, and e->special
+ * is the flag. The job ends with three registers of scratch space for multiplication.
+ * Timing: the same for all register contents, unless the program jumps on the flag. */
+#ifndef MOTE_SMALL_INTERPRETER_H
+#define MOTE_SMALL_INTERPRETER_H
+
+#include "field/engine.h"
+
+enum {
+    MOTE_FUEL_FOR_A_STEP = 10, /* this many multiplications fit in a step */
+    MOTE_FUEL_TO_EXIT = 255    /* enough for any stretch of a program that has no loop */
+};
+
+/* Makes an open job run a program from this address. */
+static inline void mote_machine_reset(mote_engine *e, mote_multiply *multiply, uint16_t address) {
+    e->use.machine.multiply = multiply;
+    e->use.machine.next = address;
+}
+
+/* Runs at most fuel instructions. Gives the byte of an EXIT instruction, or else MOTE_AGAIN. */
+mote_status mote_interpret(mote_engine *e, uint8_t fuel);
+
+/* Runs formulas through a program that starts with a jump for each. Set the job to that address. */
+mote_formulas mote_interpreted_formulas;
+
+mote_multiply mote_portable_small_multiply;
+
+#endif
