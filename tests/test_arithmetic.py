@@ -61,6 +61,16 @@ def test_matrix_transform(library, random, with_modulus):
         )
 
 
+def test_masked_sums_and_differences(library, random):
+    length = 256 // word_bits(library)
+    for masks, sign in [(0x00FF, 1), (0xFFFF, -1), (0x0000, 0), (0xFF00, 0)] * 100:
+        a, b, result = patterned(random), patterned(random), Aligned(32)
+        operands = Aligned(words(a, 32)), Aligned(words(b, 32))
+        carry = library.call("mote_mp_combine", result, *operands, masks, length)
+        assert result == words(a + sign * b, 32)
+        assert carry == 0xFF * (a + sign * b >= (0 if masks >> 8 else TOP))
+
+
 def test_table_scan_on_the_avr():
     device = default_device()
     _, comb = curve_tables(P256, TUNED_FIELDS[P256.p].radix)
@@ -74,8 +84,8 @@ def test_table_scan_on_the_avr():
 
 
 @moduli
-def test_modular_arithmetic(p256, random, constant, modulus):
-    job, library = Job(p256, "public_key", b"\x01" * 32, None), p256.caller
+def test_modular_arithmetic(fast_p256, random, constant, modulus):
+    job, library = Job(fast_p256, "public_key", b"\x01" * 32, None), fast_p256.caller
     library.call("mote_load_constant", job.memory, R.MODULUS, list(CONSTANTS).index(constant))
     values = residues(random, modulus, 100)
     for a in values:
@@ -92,8 +102,8 @@ def test_modular_arithmetic(p256, random, constant, modulus):
 
 
 @moduli
-def test_division(p256, random, constant, modulus):
-    job, library = Job(p256, "public_key", b"\x01" * 32, None), p256.caller
+def test_division(fast_p256, random, constant, modulus):
+    job, library = Job(fast_p256, "public_key", b"\x01" * 32, None), fast_p256.caller
     values = residues(random, modulus, 60)
     for divisor in [*values, *(random.randrange(modulus) for _ in range(40))]:
         dividend = random.choice(values)

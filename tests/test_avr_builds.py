@@ -15,7 +15,7 @@ from motecrypt.simulate.profile import by_instruction_class
 from motecrypt.simulate.targets import ATMEGA128, ATMEGA328P, ATMEGA2560
 from motecrypt.tools import scratch_folder
 from support import model
-from support.avr import NO_MULTIPLIER, PUBLIC, device_with_timer
+from support.avr import NO_MULTIPLIER, TIMER, device_with_timer, functions_for
 from support.jobs import Job
 from support.mutants import mutant_library
 
@@ -61,15 +61,15 @@ def device_for(target, build, padding=0):
     """padding is the size of other constants, which the linker puts first."""
     source = scratch_folder() / "padding.S"
     source.write_text(f'.section .progmem.data,"a"\n.global pad\npad: .space {padding + 2}\n')
-    return Device.with_functions(target, (*PUBLIC, "pad"), build, extra=[source])
+    return Device.with_functions(target, (*functions_for(target), "pad"), build, extra=[source])
 
 
-def traces(device, random, case, count=2):
+def traces(device, random, case, count=2, profile="fast"):
     """Return the paths of some checked runs, and what each left in the registers and free RAM."""
     machine, paths, residues = device.machine, set(), set()
     for _ in range(count):
         machine.write(device.free_ram, bytes(machine.target.ram_end - device.free_ram))
-        run, matched = case(device, random)
+        run, matched = case(device, random, profile)
         assert matched
         free_ram = machine.read(device.buffers_end, machine.target.ram_end - device.buffers_end)
         paths.add(run.path)
@@ -93,10 +93,49 @@ def test_verification(firmware, random):
     assert cases.verify(device, random)[1]
 
 
-@pytest.mark.parametrize("firmware", ["-O0", "-Os", "-O2", "-Os-flto"])
-def test_special_secrets_take_the_same_path(firmware, random):
+@pytest.mark.parametrize(
+    "firmware", ["-O0", "-O2-flto", "atmega2560-across-64K", "atmega2560-above-192K"]
+)
+def test_encodings_and_precomputed_verification(firmware, random):
     device = device_for(*FIRMWARES[firmware])
-    api, n = CurveApi(device, P256), P256.n
+    assert cases.verify_precomputed(device, random)[1]
+    assert cases.import_public_key(device, random)[1]
+    assert cases.import_public_key(device, random, "small")[1]
+
+
+@pytest.mark.parametrize(
+    "firmware",
+    [
+        name if name == "-Os" else pytest.param(name, marks=pytest.mark.full)
+        for name in FIRMWARES
+        if name != "atmega328p"
+    ],
+)
+def test_the_small_profile_has_one_path_and_leaves_nothing(firmware, random):
+    device = device_for(*FIRMWARES[firmware])
+    for case in (cases.keygen, cases.public_key, cases.ecdh, cases.sign):
+        paths, residues = traces(device, random, case, profile="small")
+        assert (len(paths), len(residues)) == (1, 1), case.__name__
+    assert cases.verify(device, random, "small")[1]
+
+
+def test_the_small_profile_with_a_timer_on_the_atmega328p(random):
+    names = ("mote_p256_small_sign", "harness_start_timer")
+    device = Device.with_functions(ATMEGA328P, names, extra=[TIMER])
+    device.call("harness_start_timer", 499)
+    assert cases.sign(device, random, "small")[1]
+
+
+@pytest.mark.parametrize(
+    ("firmware", "profile"),
+    [
+        *((firmware, "fast") for firmware in ("-O0", "-Os", "-O2", "-Os-flto")),
+        pytest.param("-Os", "small", marks=pytest.mark.full),
+    ],
+)
+def test_special_secrets_take_the_same_path(firmware, profile, random):
+    device = device_for(*FIRMWARES[firmware])
+    api, n = CurveApi(device, P256, profile), P256.n
     peers = [model.encode(P256, point) for point in (P256.base, model.lift(P256, 0))]
     paths = {"ecdh": set(), "public_key": set(), "sign": set()}
     for i, value in enumerate([1, n - 1, 2, n - 2, n // 2, 2**256 - n, random.randrange(n)]):

@@ -52,6 +52,18 @@ def test_arithmetic_on_one_path(kernel, count):
     assert len(paths) == 1
 
 
+def test_the_small_profiles_multiplication():
+    device, paths = default_device(), set()
+    for a, b in pairs(Random(0), 700, lambda a, result: result * TOP * pow(a, P - 2, P)):
+        result, operands = bytearray(32), [value.to_bytes(32, "little") for value in (a, b % P)]
+        carry = device.call("mote_p256_small_multiply", result, *operands, bytearray(b"\xff" * 96))
+        total = int.from_bytes(result, "little") + {0: 0, 0xFF: TOP}[carry]
+        assert total < 2 * P
+        assert (total * TOP - a * b) % P == 0
+        paths.add(device.last_run.path)
+    assert len(paths) == 1
+
+
 def test_reduce(random):
     kernels = FieldKernels(default_device(), P256)
     near = [(P + (sign << 8 * byte)) % TOP for byte in range(32) for sign in (1, -1)]

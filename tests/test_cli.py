@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from motecrypt import generate
-from motecrypt.bench import NAMES, Bench
+from motecrypt.bench import Bench, select_names
 from motecrypt.errors import CheckError
 from motecrypt.simulate.build import Build
 from motecrypt.simulate.opcodes import instruction_class
@@ -28,14 +28,14 @@ def test_demo():
     assert "Park 2020" in result.stdout
 
 
-def test_bench_gives_the_documented_figures():
-    rows = json.loads(motecrypt("bench", "--json").stdout)
-    assert [row["name"] for row in rows] == list(NAMES)
+@pytest.mark.parametrize("profile", ["fast", pytest.param("small", marks=pytest.mark.full)])
+def test_bench_gives_the_documented_figures(profile):
+    rows = json.loads(motecrypt("bench", "--profile", profile, "--json").stdout)
+    assert [row["name"] for row in rows] == list(select_names(None, profile))
+    lines = PERFORMANCE.read_text().split(f"## The {profile} profile")[1].splitlines()
     for row in rows:
-        assert (row["target"], row["profile"], row["checked"]) == ("atmega128", "fast", True)
-        line = next(
-            x for x in PERFORMANCE.read_text().splitlines() if x.startswith(f"| `{row['name']}` |")
-        )
+        assert (row["target"], row["profile"], row["checked"]) == ("atmega128", profile, True)
+        line = next(line for line in lines if line.startswith(f"| `{row['name']}` |"))
         for metric in row.keys() & {"cycles", "flash", "ram"}:
             assert f"| {row[metric]:,} |" in line
 
@@ -48,7 +48,7 @@ def test_bench_table_on_another_part():
 
 
 def test_bench_refuses_a_wrong_result():
-    root = mutant_library("generated/sha256_tables.c", "0x67, 0xe6", "0x66, 0xe6")
+    root = mutant_library("generated/sha256_tables.c", "0x6a, 0x09", "0x6b, 0x09")
     with pytest.raises(CheckError, match="differs from the reference"):
         Bench(ATMEGA128, root=root).measure("sha256.block")
 
@@ -75,7 +75,7 @@ def firmware():
 
 
 def test_run_profiles_any_firmware(firmware):
-    (report,) = json.loads(motecrypt("run", firmware, "--target", "atmega328p", "--json").stdout)
+    (report,) = json.loads(motecrypt("run", firmware, "--json").stdout)
     assert {"name": "spin", "instructions": 303, "cycles": 505} in report["functions"]
     assert {"name": "multiply", "instructions": 100, "cycles": 200} in report["instructions"]
     assert sum(share["cycles"] for share in report["instructions"]) == report["cycles"]
@@ -129,7 +129,10 @@ def test_mistakes(tmp_path, firmware):
         (["bench", "--profile", "turbo"], "unknown profile"),
         (["bench", "--only", "p256.ecdh,rot13"], "unknown benchmark 'rot13'"),
         (["bench", "--fast"], "--fast"),
+        (["bench", "--profile", "small", "--only", "p256.field.mul"], "unknown benchmark"),
         (["run"], "FIRMWARE"),
+        (["run", firmware, "--target", "atmega128"], "is built for the atmega328p"),
+        (["run", Build("atmega88").link_file("int main(void) {}")], "built for the atmega88"),
         (["run", tmp_path / "absent.elf"], "is not a file"),
         (["run", tmp_path / "text.hex"], "not a whole ELF file"),
         (["run", tmp_path / "cut.elf"], "not a whole ELF file"),

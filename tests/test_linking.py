@@ -38,6 +38,21 @@ def test_a_call_links_only_what_it_needs(call, present, absent):
     assert [word for word in absent if word in names] == []
 
 
+def test_the_small_profile_links_nothing_of_the_fast_one():
+    calls = ("p256.keygen", "p256.ecdh", "p256.sign", "p256.verify", "p256.import_public_key")
+    names = " ".join(image_with_calls(BUILD, calls, "small").symbols)
+    assert "mote_p256_small_verify" in names
+    assert [word for word in ("p256_mul", "p256_comb", "divide", "portable") if word in names] == []
+    assert "secret_program" not in " ".join(
+        image_with_calls(BUILD, ("p256.verify",), "small").symbols
+    )
+
+
+def test_a_profile_that_does_not_exist_is_refused():
+    with pytest.raises(UserError, match="no hardened profile"):
+        image_with_calls(BUILD, (), "hardened")
+
+
 def test_the_library_has_no_static_ram():
     assert (
         footprint(BUILD, ["p256.keygen", "p256.ecdh", "p256.sign", "p256.verify", "hmac_sha256"])[1]

@@ -57,19 +57,19 @@ RUNNING = pytest.mark.parametrize(
 )
 
 
-def midway(p256, operation, inputs, rng):
-    job = Job(p256, operation, *inputs, rng)
+def midway(fast_p256, operation, inputs, rng):
+    job = Job(fast_p256, operation, *inputs, rng)
     for _ in range(20):
         assert job.step() == Status.AGAIN
     return job
 
 
 @RUNNING
-def test_coordinates_are_randomised(p256, random, operation, inputs):
+def test_coordinates_are_randomised(fast_p256, random, operation, inputs):
     # A signature draws its hedge first. With the same hedge, only the coordinates can differ.
     hedge = bytes(32) if operation == "sign" else b""
     tapes = [hedge + random.randbytes(32) for _ in range(2)]
-    jobs = [midway(p256, operation, inputs, TapeRng(tape)) for tape in tapes]
+    jobs = [midway(fast_p256, operation, inputs, TapeRng(tape)) for tape in tapes]
     assert jobs[0].value(Register.K) == jobs[1].value(Register.K)
     for register in (Register.X, Register.Y):
         assert jobs[0].value(register) != jobs[1].value(register)
@@ -78,8 +78,8 @@ def test_coordinates_are_randomised(p256, random, operation, inputs):
 
 @RUNNING
 @pytest.mark.parametrize("register", [Register.X, Register.Y], ids=["X", "Y"])
-def test_a_corrupted_point_is_not_released(p256, operation, inputs, register):
-    job = midway(p256, operation, inputs, None)
+def test_a_corrupted_point_is_not_released(fast_p256, operation, inputs, register):
+    job = midway(fast_p256, operation, inputs, None)
     job.load(register, job.value(register) ^ 1 << 77)
     status, output = job.finish()
     assert status == Status.FAULT

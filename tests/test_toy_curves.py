@@ -1,12 +1,14 @@
 """Every point and scalar of small curves, through the shipping ladder, comb and verification."""
 
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
 from motecrypt.api import CurveApi, Status, TapeRng
 from motecrypt.curves import P256
 from motecrypt.generate.comb import Comb
+from motecrypt.precompute import precomputed_table
 from support import model
 from support.host import Host, host
 from support.mutants import mutant_library
@@ -35,7 +37,7 @@ def comb_misses(api, random):
             yield k
 
 
-def verification_misses(api, keys):
+def verification_misses(api, keys, verify=None):
     """Try every u1 G + u2 Q. A sum with no usable r gets another, and must be refused."""
     curve, multiples = api.curve, [None, *points(api.curve)]
     for key in keys:
@@ -45,26 +47,26 @@ def verification_misses(api, keys):
                 total = multiples[(u1 + u2 * key) % curve.n]
                 r = total[0] % curve.n if total else 0
                 signature, digest = model.with_multipliers(curve, u1, u2, r or u2)
-                if api.verify(signature, public, digest) != (
+                if (verify or api.verify)(signature, public, digest) != (
                     Status.OK if r else Status.BAD_SIGNATURE
                 ):
                     yield key, u1, u2
 
 
 @all_curves
-def test_ladder(portable, curve, random):
+def test_ladder(portable, curve, profile, random):
     bases = [curve.base] if curve is TWO_TABLES else points(curve)
-    assert not list(ladder_misses(CurveApi(portable, curve), random, bases))
+    assert not list(ladder_misses(CurveApi(portable, curve, profile), random, bases))
 
 
 @all_curves
-def test_comb(portable, curve, random):
-    assert not list(comb_misses(CurveApi(portable, curve), random))
+def test_comb(portable, curve, profile, random):
+    assert not list(comb_misses(CurveApi(portable, curve, profile), random))
 
 
 @all_curves
-def test_signing_with_rejected_nonces(portable, curve, random):
-    api = CurveApi(portable, curve)
+def test_signing_with_rejected_nonces(portable, curve, profile, random):
+    api = CurveApi(portable, curve, profile)
     for _ in range(400):
         key, digest = random.randrange(1, curve.n), random.randbytes(32)
         signature = model.sign(curve, key, digest)
@@ -74,14 +76,51 @@ def test_signing_with_rejected_nonces(portable, curve, random):
 
 
 @tiny_curves
-@pytest.mark.parametrize("bits", [32, *(pytest.param(b, marks=pytest.mark.full) for b in (8, 16))])
-def test_verification_under_every_key(curve, bits):
-    assert not list(verification_misses(CurveApi(host(bits), curve), range(1, curve.n)))
+@pytest.mark.full
+@pytest.mark.parametrize(("bits", "profile"), [(8, "fast"), (16, "fast"), (32, "small")])
+def test_verification_under_every_key_on_other_builds(curve, bits, profile):
+    assert not list(verification_misses(CurveApi(host(bits), curve, profile), range(1, curve.n)))
 
 
 @tiny_curves
-def test_every_signature_of_one_digest(portable, curve):
-    api, key, value = CurveApi(portable, curve), 5, 9
+def test_verification_under_every_key(curve):
+    assert not list(verification_misses(CurveApi(host(32), curve), range(1, curve.n)))
+
+
+@tiny_curves
+def test_small_verification_under_some_keys(curve):
+    assert not list(verification_misses(CurveApi(host(32), curve, "small"), [1, curve.n - 2]))
+
+
+@tiny_curves
+@pytest.mark.parametrize("tables", [1, 2])
+def test_precomputed_verification(curve, tables):
+    """With two tables, the key's comb has fewer columns than the base point's."""
+    api = CurveApi(host(32), curve)
+
+    def verify(signature, public, digest):
+        return api.verify_precomputed(signature, table(curve, tuple(public[1:]), tables), digest)
+
+    table = cache(precomputed_table)
+    assert not list(verification_misses(api, [1, 2, curve.n - 1, 17], verify))
+
+
+@all_curves
+def test_every_compressed_key(curve, profile):
+    api, valid = CurveApi(host(8), curve, profile), {(x, y % 2): (x, y) for x, y in points(curve)}
+    for x, parity in ((x, parity) for x in range(2 * curve.p) for parity in (0, 1)):
+        compressed = bytes([2 + parity]) + model.coordinate(curve, x)
+        if (x, parity) in valid:
+            public = model.encode(curve, valid[x, parity])
+            assert api.import_public_key(compressed) == (Status.OK, public)
+            assert api.compress_public_key(public) == (Status.OK, compressed)
+        else:
+            assert api.import_public_key(compressed)[0] == Status.BAD_PUBLIC_KEY
+
+
+@tiny_curves
+def test_every_signature_of_one_digest(portable, curve, profile):
+    api, key, value = CurveApi(portable, curve, profile), 5, 9
     public, digest = (
         model.encode(curve, curve.multiply(key, curve.base)),
         model.digest_of(curve, value),
@@ -95,8 +134,8 @@ def test_every_signature_of_one_digest(portable, curve):
 
 
 @tiny_curves
-def test_every_pair_of_coordinates(portable, curve):
-    api, valid = CurveApi(portable, curve), set(points(curve))
+def test_every_pair_of_coordinates(portable, curve, profile):
+    api, valid = CurveApi(portable, curve, profile), set(points(curve))
     for point in ((x, y) for x in range(2 * curve.p) for y in range(2 * curve.p)):
         expected = Status.OK if point in valid else Status.BAD_PUBLIC_KEY
         assert api.check_public_key(model.encode(curve, point)) == expected
@@ -126,7 +165,7 @@ def test_guarded_additions_against_a_search_of_all_signs(order):
         ),
         ("curve/comb.c", "left <= mote_parameter", "left > 9 + mote_parameter", comb_misses),
         (
-            "curve/joint_vartime.c",
+            "curve/sum_vartime.c",
             "if (mote_is_zero(e, MOTE_X))",
             "if (false)",
             lambda api, _: verification_misses(api, [1]),

@@ -21,6 +21,10 @@ class TapeRng:
         return bytes([self.calls, len(self.tape) - 1, 0]) + self.tape
 
 
+class Aligned(bytearray):
+    """A job or an array of words. Other buffers may get any address."""
+
+
 @dataclass(frozen=True)
 class InFlash:
     """Bytes to pass as a mote_flash. None is the null address."""

@@ -18,7 +18,7 @@ from motecrypt.errors import CheckError, UserError
 from motecrypt.simulate.image import read_image
 from motecrypt.simulate.machine import Machine
 from motecrypt.simulate.opcodes import misskipped_addresses
-from motecrypt.simulate.targets import ATMEGA128, TARGETS, find_target
+from motecrypt.simulate.targets import ATMEGA128, TARGETS, find_target, target_for
 from motecrypt.sources import library_root
 
 console = Console(highlight=False, markup=False)
@@ -52,7 +52,9 @@ def demo() -> None:
     """Agree a key and exchange signatures between a simulated ATmega128 and OpenSSL."""
     bench = Bench(ATMEGA128)
     console.print("P-256 on a simulated ATmega128, running the assembly kernels:\n")
-    for text, cycles in conversation(bench.device):
+    for text, cycles in conversation(
+        bench.device_for("p256.keygen", "p256.ecdh", "p256.sign", "p256.verify")
+    ):
         console.print(f"  ok  {text:<46}{cycles:>12,} cycles")
     ecdh, *others = _measure(bench, ("p256.ecdh", "p256.public_key", "p256.sign", "p256.verify"))
     console.print()
@@ -69,17 +71,17 @@ def demo() -> None:
 @json_option
 def bench(target: str, profile: str, only: str | None, as_json: bool) -> None:
     """Measure cycles, time, flash and RAM, with every result checked."""
-    part, names = find_target(target), select_names(only)
+    part, names = find_target(target), select_names(only, profile)
     rows = _measure(Bench(part, profile), names)
     if as_json:
         print(json.dumps(report.as_json(rows, part, profile), indent=2))
     else:
-        console.print(report.as_table(rows, part))
+        console.print(report.as_table(rows, part, profile))
 
 
 @app.command()
 @click.argument("firmware", type=click.Path(path_type=Path, readable=False))
-@target_option
+@click.option("--target", help="The simulated part. By default, the one that the file names.")
 @click.option(
     "--max-cycles",
     type=click.IntRange(1, 10**15),
@@ -88,9 +90,10 @@ def bench(target: str, profile: str, only: str | None, as_json: bool) -> None:
 )
 @click.option("--top", type=click.IntRange(1), default=15, help="How many functions to list.")
 @json_option
-def run(firmware: Path, target: str, max_cycles: int, top: int, as_json: bool) -> None:
+def run(firmware: Path, target: str | None, max_cycles: int, top: int, as_json: bool) -> None:
     """Profile an .elf file until main returns, or it sleeps with interrupts off."""
-    machine = Machine(read_image(firmware), find_target(target))
+    image = read_image(firmware)
+    machine = Machine(image, target_for(image.part, target))
     for address in misskipped_addresses(machine.image):
         _tell(f"warning: simavr 1.6 misreads the skip at {address:#x}, so this run may be wrong")
     result = machine.run(max_cycles)
@@ -101,9 +104,7 @@ def run(firmware: Path, target: str, max_cycles: int, top: int, as_json: bool) -
     if result.ending == "limit":
         _tell(f"still running after {max_cycles:,} cycles: raise --max-cycles to see more")
     if result.ending == "crashed":
-        raise CheckError(
-            f"the firmware crashed at {result.last_address:#x}: is it for the {target}?"
-        )
+        raise CheckError(f"the firmware crashed at {result.last_address:#x}")
 
 
 @app.command()

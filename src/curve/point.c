@@ -17,9 +17,8 @@ bool mote_point_import(mote_engine *e) {
 }
 
 bool mote_point_load(mote_engine *e, const uint8_t *coordinates) {
-    const uint8_t len = mote_parameter_bytes(e, MOTE_PARAMETER_FIELD_BITS);
-    mote_load(e, MOTE_X, coordinates, len);
-    mote_load(e, MOTE_Y, coordinates + len, len);
+    const uint8_t *y = mote_load_sized(e, MOTE_X, coordinates, MOTE_PARAMETER_FIELD_BITS);
+    mote_load_sized(e, MOTE_Y, y, MOTE_PARAMETER_FIELD_BITS);
     return mote_point_import(e);
 }
 

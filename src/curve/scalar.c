@@ -11,7 +11,7 @@ bool mote_scalar_is_valid(mote_engine *e, uint8_t scalar) {
 }
 
 bool mote_scalar_load(mote_engine *e, uint8_t to, const uint8_t *in) {
-    mote_load(e, to, in, mote_parameter_bytes(e, MOTE_PARAMETER_ORDER_BITS));
+    mote_load_sized(e, to, in, MOTE_PARAMETER_ORDER_BITS);
     return mote_scalar_is_valid(e, to);
 }
 

@@ -91,13 +91,14 @@ static void finish(mote_engine *e) {
     const mote_word negative = mote_mask_if_negative(integer(e, F)[e->words]);
 
     mote_mp_set(multiple, 0, n);
-    mote_mp_sub(multiple, d, MOTE_ONES, n);
+    mote_mp_combine(multiple, multiple, d, MOTE_SUBTRACT | MOTE_ALL, n);
     mote_mp_select(d, multiple, negative, n);
     mote_mp_mul_add(d, modulus, 1U << GROWTH_BITS, n);
     for (uint8_t factor = 1U << GROWTH_BITS; factor != 0; factor >>= 1) {
         mote_mp_set(multiple, 0, n);
         mote_mp_mul_add(multiple, modulus, factor, n);
-        mote_mp_sub(d, multiple, (mote_word)~mote_mp_is_less(d, multiple, n), n);
+        const uint8_t no_borrow = mote_mp_combine(d, d, multiple, MOTE_SUBTRACT | MOTE_ALL, n);
+        mote_mp_combine(d, d, multiple, (uint8_t)~no_borrow, n);
     }
     mote_mp_copy(mote_register(e, MOTE_Z), d, e->words);
 }

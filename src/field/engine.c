@@ -1,5 +1,6 @@
 #include "field/engine.h"
 
+#include "field/kernels.h"
 #include "field/mp.h"
 #include "port/contract.h"
 
@@ -14,8 +15,8 @@ MOTE_NOINLINE void mote_run(mote_engine *e, uint8_t formula) {
     mote_run_masked(e, formula, 0);
 }
 
-uint16_t mote_parameter(const mote_engine *e, uint16_t parameter) {
-    const mote_flash address = e->constants + (size_t)2 * parameter;
+uint16_t mote_parameter(const mote_engine *e, uint8_t parameter) {
+    const mote_flash address = e->constants + (uint8_t)(2 * parameter);
     return MOTE_FLASH_16(address);
 }
 
@@ -44,11 +45,17 @@ void mote_load(mote_engine *e, uint8_t to, const uint8_t *in, uint8_t len) {
     }
 }
 
+const uint8_t *mote_load_sized(mote_engine *e, uint8_t to, const uint8_t *in, uint8_t parameter) {
+    const uint8_t len = mote_parameter_bytes(e, parameter);
+    mote_load(e, to, in, len);
+    return in + len;
+}
+
 void mote_load_leftmost(mote_engine *e, uint8_t to, const uint8_t *in, size_t len, uint16_t bits) {
     const uint8_t most = (uint8_t)((bits + 7) / 8);
     const uint8_t taken = len < most ? (uint8_t)len : most;
     mote_load(e, to, in, taken);
-    for (uint16_t loaded = (uint16_t)(8 * taken); loaded > bits; loaded--) {
+    for (uint8_t excess = taken == most ? (uint8_t)-bits % 8 : 0; excess != 0; excess--) {
         mote_mp_halve(mote_register(e, to), e->words);
     }
 }
@@ -82,12 +89,17 @@ void mote_select(mote_engine *e, uint8_t to, uint8_t from, uint8_t count, mote_w
     mote_mp_select(mote_register(e, to), mote_register(e, from), mask, (size_t)count * e->words);
 }
 
+MOTE_NOINLINE uint8_t mote_combine(mote_engine *e, uint8_t to, uint16_t sources, uint16_t masks) {
+    return mote_mp_combine(mote_register(e, to), mote_register(e, (uint8_t)(sources >> 8)),
+                           mote_register(e, (uint8_t)sources), masks, e->words);
+}
+
 mote_word mote_add(mote_engine *e, uint8_t to, uint8_t from, mote_word mask) {
-    return mote_mp_add(mote_register(e, to), mote_register(e, from), mask, e->words);
+    return mote_combine(e, to, MOTE_SOURCES(to, from), (uint8_t)mask) & 1U;
 }
 
 mote_word mote_sub(mote_engine *e, uint8_t to, uint8_t from, mote_word mask) {
-    return mote_mp_sub(mote_register(e, to), mote_register(e, from), mask, e->words);
+    return ~mote_combine(e, to, MOTE_SOURCES(to, from), MOTE_SUBTRACT | (uint8_t)mask) & 1U;
 }
 
 mote_word mote_is_zero(mote_engine *e, uint8_t index) {
@@ -95,7 +107,9 @@ mote_word mote_is_zero(mote_engine *e, uint8_t index) {
 }
 
 mote_word mote_is_less(mote_engine *e, uint8_t left, uint8_t right) {
-    return mote_mp_is_less(mote_register(e, left), mote_register(e, right), e->words);
+    const uint8_t no_borrow =
+        mote_combine(e, MOTE_PRODUCT_HIGH, MOTE_SOURCES(left, right), MOTE_SUBTRACT | MOTE_ALL);
+    return mote_mask_if_odd((uint8_t)~no_borrow);
 }
 
 uint8_t mote_bit(mote_engine *e, uint8_t index, uint16_t position) {

@@ -26,9 +26,10 @@ typedef struct {
     uint8_t columns;
 } mote_comb;
 
-/* The byte-code interpreter's state. Addresses count 16-bit words from the curve's parameters. */
+/* The byte-code interpreter's state. Addresses count instructions. */
 typedef struct {
     mote_multiply *multiply;
+    mote_flash program;
     uint16_t next;
     uint16_t returns[2];
 } mote_machine;
@@ -41,12 +42,13 @@ struct mote_engine {
         mote_comb comb; /* the base point's */
         mote_machine machine;
     } use;
-    uint16_t size;       /* of the whole job, in bytes */
-    uint16_t count;      /* what is left of the running loop: bits, columns or batches */
-    uint16_t delta;      /* division: twice the divstep's delta, in two's complement */
-    uint8_t words;       /* in one register */
-    uint8_t stage;       /* of the protocol; 0 where the job is idle */
-    uint8_t phase;       /* of the scalar multiplication or the nonce */
+    uint16_t size;  /* of the whole job, in bytes */
+    uint16_t count; /* what is left of the running loop: bits, columns or batches */
+    uint16_t delta; /* division: twice the divstep's delta, in two's complement */
+    uint8_t words;  /* in one register */
+    uint8_t stage;  /* of the protocol; 0 where the job is idle */
+    uint8_t phase;  /* of the scalar multiplication */
+    uint8_t nonce_phase;
     uint8_t part;        /* comb: the next table; ladder: the last bit; import: the prefix */
     uint8_t window;      /* verification: the pending digit's magnitude; bit 7 is its sign */
     uint8_t weight;      /* verification: the present bit's weight within that digit */
@@ -67,8 +69,8 @@ static inline void mote_run_masked(mote_engine *e, uint8_t formula, mote_word ma
 
 void mote_run(mote_engine *e, uint8_t formula);
 
-/* Gives one of the curve's MOTE_PARAMETER_ values, or a later 16-bit word of the same table. */
-uint16_t mote_parameter(const mote_engine *e, uint16_t parameter);
+/* Gives one of the curve's MOTE_PARAMETER_ values. */
+uint16_t mote_parameter(const mote_engine *e, uint8_t parameter);
 
 /* Gives a MOTE_PARAMETER_ that counts bits, in bytes. */
 uint8_t mote_parameter_bytes(const mote_engine *e, uint8_t parameter);
@@ -79,6 +81,9 @@ void mote_load_constant(mote_engine *e, uint8_t to, uint8_t constant);
 /* Sets a register from len big-endian bytes.
  * Needs: they fit in a register, and lie outside this one. */
 void mote_load(mote_engine *e, uint8_t to, const uint8_t *in, uint8_t len);
+
+/* As mote_load, for as many bytes as a MOTE_PARAMETER_ that counts bits needs. Gives their end. */
+const uint8_t *mote_load_sized(mote_engine *e, uint8_t to, const uint8_t *in, uint8_t parameter);
 
 /* As mote_load, but keeps at most the leftmost bits bits: bits2int of RFC 6979. */
 void mote_load_leftmost(mote_engine *e, uint8_t to, const uint8_t *in, size_t len, uint16_t bits);
@@ -103,7 +108,12 @@ void mote_choose(mote_engine *e, uint8_t to, uint8_t clear, uint8_t set, mote_wo
 /* Exchanges two registers where mask is set. Uses a scratch register. */
 void mote_swap(mote_engine *e, uint8_t left, uint8_t right, mote_word mask);
 
-/* Register forms of mote_mp_add, _sub, _is_zero, _is_less and _bit. */
+/* The register form of mote_mp_combine. */
+uint8_t mote_combine(mote_engine *e, uint8_t to, uint16_t sources, uint16_t masks);
+#define MOTE_SOURCES(a, b) ((uint16_t)((uint16_t)(a) << 8 | (b)))
+
+/* to += from, or to -= from, where mask is set. Each gives its carry or borrow, 0 or 1.
+ * The tests give masks. mote_is_less uses a scratch register. */
 mote_word mote_add(mote_engine *e, uint8_t to, uint8_t from, mote_word mask);
 mote_word mote_sub(mote_engine *e, uint8_t to, uint8_t from, mote_word mask);
 mote_word mote_is_zero(mote_engine *e, uint8_t index);

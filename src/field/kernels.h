@@ -10,6 +10,7 @@
 mote_word mote_mp_mul_add(mote_word *r, const mote_word *a, mote_word factor, size_t n);
 
 #define MOTE_SUBTRACT 0xFF00U
+#define MOTE_ALL 0xFFU
 
 /* r = a + b or, with MOTE_SUBTRACT in masks, a - b. b counts only where masks' low byte is 0xFF,
  * and not where it is 0. Gives 0xFF if a sum carries or a difference does not borrow, or else 0.

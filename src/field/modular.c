@@ -25,7 +25,6 @@ void mote_mod_reduce(mote_engine *e, uint8_t r, mote_word carry) {
 
 mote_word mote_mp_montgomery(mote_word *sum, const mote_word *a, const mote_word *b,
                              const mote_word *m, uint8_t n) {
-    MOTE_REQUIRE(mote_mp_is_less(b, m, n));
     const mote_word inverse = mote_negated_inverse(m[0]);
     mote_word carry = 0;
     /* Each round clears one word, and the sum slides up. */
@@ -40,6 +39,7 @@ mote_word mote_mp_montgomery(mote_word *sum, const mote_word *a, const mote_word
 }
 
 void mote_mod_mul(mote_engine *e, uint8_t r, uint8_t a, uint8_t b) {
+    REQUIRE_REDUCED(e, b, b);
     const mote_word carry =
         mote_mp_montgomery(mote_register(e, MOTE_PRODUCT_LOW), mote_register(e, a),
                            mote_register(e, b), mote_register(e, MOTE_MODULUS), e->words);

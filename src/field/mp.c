@@ -21,28 +21,6 @@ void mote_mp_select(mote_word *r, const mote_word *a, mote_word mask, size_t n) 
     } while (--n != 0);
 }
 
-mote_word mote_mp_add(mote_word *r, const mote_word *a, mote_word mask, size_t n) {
-    mote_word carry = 0;
-    mask = mote_barrier(mask);
-    do {
-        mote_double_word sum = (mote_double_word)((mote_double_word)*r + (*a++ & mask) + carry);
-        *r++ = (mote_word)sum;
-        carry = mote_high_word(sum);
-    } while (--n != 0);
-    return carry;
-}
-
-mote_word mote_mp_sub(mote_word *r, const mote_word *a, mote_word mask, size_t n) {
-    mote_word borrow = 0;
-    mask = mote_barrier(mask);
-    do {
-        mote_double_word rest = (mote_double_word)((mote_double_word)*r - (*a++ & mask) - borrow);
-        *r++ = (mote_word)rest;
-        borrow = mote_high_word(rest) & 1U;
-    } while (--n != 0);
-    return borrow;
-}
-
 void mote_mp_halve(mote_word *r, size_t n) {
     mote_word above = 0;
     do {
@@ -50,14 +28,6 @@ void mote_mp_halve(mote_word *r, size_t n) {
         r[n] = (mote_word)(word >> 1) | (mote_word)(above << (MOTE_WORD_BITS - 1));
         above = word;
     } while (n != 0);
-}
-
-mote_word mote_mp_is_less(const mote_word *a, const mote_word *b, size_t n) {
-    mote_word borrow = 0;
-    do {
-        borrow = mote_high_word((mote_double_word)((mote_double_word)*a++ - *b++ - borrow)) & 1U;
-    } while (--n != 0);
-    return mote_mask_if_odd(borrow);
 }
 
 mote_word mote_mp_is_zero(const mote_word *a, size_t n) {

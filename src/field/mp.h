@@ -16,17 +16,8 @@ void mote_mp_copy(mote_word *r, const mote_word *a, size_t n);
 /* r = a where mask is set. */
 void mote_mp_select(mote_word *r, const mote_word *a, mote_word mask, size_t n);
 
-/* r += a where mask is set. Gives the carry, 0 or 1. */
-mote_word mote_mp_add(mote_word *r, const mote_word *a, mote_word mask, size_t n);
-
-/* r -= a where mask is set. Gives the borrow, 0 or 1. */
-mote_word mote_mp_sub(mote_word *r, const mote_word *a, mote_word mask, size_t n);
-
 /* r >>= 1. */
 void mote_mp_halve(mote_word *r, size_t n);
-
-/* Gives the mask of a < b. */
-mote_word mote_mp_is_less(const mote_word *a, const mote_word *b, size_t n);
 
 /* Gives the mask of a == 0. */
 mote_word mote_mp_is_zero(const mote_word *a, size_t n);

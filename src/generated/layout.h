@@ -33,12 +33,14 @@ enum {
     MOTE_Q5Y = 20,
     MOTE_Q7X = 21,
     MOTE_Q7Y = 22,
-    MOTE_KEY_COMB = 16
+    MOTE_KEY_COMB = 16,
+    MOTE_SMALL_KEY = 14,
+    MOTE_SMALL_DIGEST = 15
 };
 
 /* Sizes. */
 enum {
-    MOTE_SIGN_REGISTERS = 18,
+    MOTE_KEY_CANDIDATES = 128,
     MOTE_COMB_TEETH = 5
 };
 
@@ -89,7 +91,7 @@ enum {
 /* What a program may ask of its caller with an EXIT. */
 enum {
     MOTE_REQUEST_Z = 1,
-    MOTE_REQUEST_INPUTS = 2,
+    MOTE_REQUEST_KEY = 2,
     MOTE_REQUEST_NONCE = 3
 };
 

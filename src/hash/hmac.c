@@ -1,5 +1,6 @@
 #include "hash/hmac_internal.h"
 #include "hash/sha256_internal.h"
+#include "port/bytes.h"
 #include "port/contract.h"
 #include "port/wipe.h"
 
@@ -8,26 +9,19 @@ enum { INNER_PAD = 0x36, OUTER_PAD = 0x5C };
 /* Restarts the hash on one block: the padded key. */
 static void absorb_key(mote_sha256_context *hash, const uint8_t *key, uint8_t key_len,
                        uint8_t pad) {
-    uint8_t *block = mote_sha256_block(hash);
+    uint8_t *block = hash->opaque + MOTE_SHA256_BLOCK;
     mote_sha256_init(hash);
     for (uint8_t i = 0; i < MOTE_SHA256_BLOCK_SIZE; i++) {
-        block[i] = i < key_len ? key[i] ^ pad : pad;
+        *block++ = i < key_len ? *key++ ^ pad : pad;
     }
-    mote_sha256_compress(&hash->opaque[MOTE_SHA256_STATE], block);
-    hash->opaque[MOTE_SHA256_LENGTH] = MOTE_SHA256_BLOCK_SIZE;
-}
-
-static void copy_state(uint32_t *to, const uint32_t *from) {
-    for (uint8_t i = 0; i < MOTE_SHA256_STATE_WORDS; i++) {
-        to[i] = from[i];
-    }
+    mote_sha256_take_block(hash);
 }
 
 MOTE_NOINLINE void mote_hmac_sha256_begin(mote_hmac_sha256_context *context, const uint8_t *key,
                                           uint8_t key_len) {
     mote_sha256_context *hash = &context->opaque_hash;
     absorb_key(hash, key, key_len, OUTER_PAD);
-    copy_state(context->opaque_key, &hash->opaque[MOTE_SHA256_STATE]);
+    mote_bytes_copy(context->opaque_key, hash->opaque + MOTE_SHA256_STATE, MOTE_SHA256_SIZE);
     absorb_key(hash, key, key_len, INNER_PAD);
 }
 
@@ -52,10 +46,11 @@ void mote_hmac_sha256_update(mote_hmac_sha256_context *context, const uint8_t *d
 MOTE_NOINLINE void mote_hmac_sha256_finish(mote_hmac_sha256_context *context, uint8_t mac[32]) {
     mote_sha256_context *hash = &context->opaque_hash;
     /* The inner digest lands where the outer hash expects its message. */
-    mote_sha256_finish(hash, mote_sha256_block(hash));
-    copy_state(&hash->opaque[MOTE_SHA256_STATE], context->opaque_key);
-    hash->opaque[MOTE_SHA256_LENGTH] = MOTE_SHA256_BLOCK_SIZE + MOTE_SHA256_SIZE;
-    hash->opaque[MOTE_SHA256_LENGTH + 1] = 0;
+    mote_sha256_finish(hash, hash->opaque + MOTE_SHA256_BLOCK);
+    mote_bytes_copy(hash->opaque + MOTE_SHA256_STATE, context->opaque_key, MOTE_SHA256_SIZE);
+    mote_wipe(hash->opaque + MOTE_SHA256_LENGTH, MOTE_SHA256_WAITING - MOTE_SHA256_LENGTH);
+    hash->opaque[MOTE_SHA256_WAITING - 1] = 8 * MOTE_SHA256_BLOCK_SIZE / 256;
+    hash->opaque[MOTE_SHA256_WAITING] = MOTE_SHA256_SIZE;
     mote_sha256_finish(hash, mac);
 }
 

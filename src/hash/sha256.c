@@ -1,77 +1,66 @@
 #include "hash/sha256_internal.h"
+#include "port/bytes.h"
 #include "port/contract.h"
 #include "port/wipe.h"
 
-enum { LENGTH_OFFSET = MOTE_SHA256_BLOCK_SIZE - 8 };
+enum { LENGTH_BYTES = 8, LENGTH_OFFSET = MOTE_SHA256_BLOCK_SIZE - LENGTH_BYTES };
 
-uint32_t mote_sha256_constant(mote_flash table, uint8_t index) {
-    uint32_t word = 0;
-    table += (size_t)4 * index;
-    for (uint8_t i = 4; i != 0; i--) {
-        word = word << 8 | MOTE_FLASH_BYTE(table + i - 1);
+static MOTE_NOINLINE void compress(mote_sha256_context *context) {
+    mote_sha256_compress(context->opaque + MOTE_SHA256_STATE, context->opaque + MOTE_SHA256_BLOCK);
+}
+
+MOTE_NOINLINE void mote_sha256_take_block(mote_sha256_context *context) {
+    uint8_t *place = context->opaque + MOTE_SHA256_WAITING;
+    uint8_t carry = 8 * MOTE_SHA256_BLOCK_SIZE / 256;
+    *place = 0;
+    /* The carry would leave the length only after 2^64 bits. */
+    while ((*--place += carry) == 0) {
+        carry = 1;
     }
-    return word;
-}
-
-void mote_sha256_store_word(uint8_t out[4], uint32_t word) {
-    out[0] = (uint8_t)(word >> 24);
-    out[1] = (uint8_t)(word >> 16);
-    out[2] = (uint8_t)(word >> 8);
-    out[3] = (uint8_t)word;
-}
-
-static uint8_t filled(const mote_sha256_context *context) {
-    return context->opaque[MOTE_SHA256_LENGTH] % MOTE_SHA256_BLOCK_SIZE;
-}
-
-static void compress(mote_sha256_context *context) {
-    mote_sha256_compress(&context->opaque[MOTE_SHA256_STATE], mote_sha256_block(context));
+    compress(context);
 }
 
 void mote_sha256_init(mote_sha256_context *context) {
-    const mote_flash initial = MOTE_FLASH_ADDRESS(mote_sha256_initial_state);
     mote_wipe(context, sizeof *context);
-    for (uint8_t i = 0; i < MOTE_SHA256_STATE_WORDS; i++) {
-        context->opaque[MOTE_SHA256_STATE + i] = mote_sha256_constant(initial, i);
-    }
+    mote_flash_read(context->opaque + MOTE_SHA256_STATE,
+                    MOTE_FLASH_ADDRESS(mote_sha256_initial_state), MOTE_SHA256_SIZE);
 }
 
 void mote_sha256_update(mote_sha256_context *context, const uint8_t *data, size_t len) {
-    uint32_t *length = &context->opaque[MOTE_SHA256_LENGTH];
     while (len != 0) {
-        uint8_t *to = mote_sha256_block(context) + filled(context);
-        const uint8_t room = MOTE_SHA256_BLOCK_SIZE - filled(context);
-        const uint8_t taken = len < room ? (uint8_t)len : room;
-        for (uint8_t left = taken; left != 0; left--) {
-            *to++ = *data++;
+        uint8_t *waiting = context->opaque + MOTE_SHA256_WAITING;
+        uint8_t *to = context->opaque + MOTE_SHA256_BLOCK + *waiting;
+        uint8_t taken = MOTE_SHA256_BLOCK_SIZE - *waiting;
+        if (len < taken) {
+            taken = (uint8_t)len;
         }
         len -= taken;
-        length[0] += taken;
-        if (taken == room) {
-            length[1] += length[0] == 0;
-            compress(context);
+        *waiting += taken;
+        do {
+            *to++ = *data++;
+        } while (--taken != 0);
+        if (*waiting == MOTE_SHA256_BLOCK_SIZE) {
+            mote_sha256_take_block(context);
         }
     }
 }
 
 MOTE_NOINLINE void mote_sha256_finish(mote_sha256_context *context, uint8_t digest[32]) {
-    const uint32_t *length = &context->opaque[MOTE_SHA256_LENGTH];
-    uint8_t *block = mote_sha256_block(context);
-    uint8_t used = filled(context);
+    uint8_t *block = context->opaque + MOTE_SHA256_BLOCK;
+    uint8_t *waiting = context->opaque + MOTE_SHA256_WAITING;
+    const uint8_t used = *waiting;
 
-    block[used++] = 0x80;
-    if (used > LENGTH_OFFSET) {
-        mote_wipe(block + used, MOTE_SHA256_BLOCK_SIZE - used);
+    waiting[-1] |= used >> 5;
+    waiting[0] = (uint8_t)(used << 3);
+    mote_wipe(block + used, MOTE_SHA256_BLOCK_SIZE - used);
+    block[used] = 0x80;
+    if (used >= LENGTH_OFFSET) {
         compress(context);
-        used = 0;
+        mote_wipe(block, LENGTH_OFFSET);
     }
-    mote_wipe(block + used, LENGTH_OFFSET - used);
-    mote_sha256_store_word(block + LENGTH_OFFSET, length[1] << 3 | (uint8_t)(length[0] >> 24) >> 5);
-    mote_sha256_store_word(block + LENGTH_OFFSET + 4, length[0] << 3);
+    mote_bytes_copy(block + LENGTH_OFFSET, context->opaque + MOTE_SHA256_LENGTH, LENGTH_BYTES);
     compress(context);
-    for (uint8_t i = 0; i < MOTE_SHA256_STATE_WORDS; i++, digest += 4) {
-        mote_sha256_store_word(digest, context->opaque[MOTE_SHA256_STATE + i]);
-    }
+    mote_bytes_copy(digest, context->opaque + MOTE_SHA256_STATE, MOTE_SHA256_SIZE);
 }
 
 void mote_sha256_final(mote_sha256_context *context, uint8_t digest[32]) {

@@ -43,7 +43,7 @@ typedef struct {
     union {                                                                                        \
         void *align_pointer;                                                                       \
         uint32_t align_word;                                                                       \
-        uint8_t storage[(bytes) + 5 * sizeof(void *) + 22];                                        \
+        uint8_t storage[(bytes) + 5 * sizeof(void *) + 26];                                        \
     } opaque
 
 /* Zeroes data in a way that the compiler cannot remove. Wiping a job aborts it. */

@@ -12,7 +12,7 @@ extern "C" {
 
 typedef struct {
     mote_sha256_context opaque_hash;
-    uint32_t opaque_key[8];
+    uint8_t opaque_key[32];
 } mote_hmac_sha256_context;
 
 /* mac may overlap key and data. */

@@ -13,7 +13,7 @@ extern "C" {
 
 /* Copying a context forks the hash. */
 typedef struct {
-    uint32_t opaque[26];
+    uint8_t opaque[104];
 } mote_sha256_context;
 
 /* digest may overlap data. */

@@ -14,11 +14,17 @@ void mote_wipe(void *data, size_t len) {
 #endif
 }
 
+#ifdef __AVR_HAVE_MOVW__
+#define CLEAR_PAIR "movw \\n, r0\n"
+#else
+#define CLEAR_PAIR "clr \\n\n clr \\n + 1\n"
+#endif
+
 MOTE_NOINLINE void mote_wipe_stack(void) {
     uint8_t area[MOTE_STACK_WIPE_BYTES];
     mote_wipe(area, sizeof area);
 #ifdef __AVR__
-    __asm__ volatile(".irp n,0,18,19,20,21,22,23,24,25,26,27,30,31\n clr r\\n\n .endr\n clt"
+    __asm__ volatile("clr r0\n .irp n,18,20,22,24,26,30\n" CLEAR_PAIR ".endr\n clt"
                      :
                      :
                      : "r18", "r19", "r20", "r21", "r22", "r23", "r24", "r25", "r26", "r27", "r30",

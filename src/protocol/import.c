@@ -92,7 +92,7 @@ mote_status mote_compress_public_key(mote_engine *e, uint8_t *compressed,
     }
     const mote_status status = mote_check_public_key(e, public_key);
     compressed[0] = status == MOTE_OK ? EVEN_Y | mote_bit(e, MOTE_Y, 0) : 0;
-    mote_job_emit(e, status, compressed + 1, mote_parameter_bytes(e, MOTE_PARAMETER_FIELD_BITS),
-                  MOTE_X);
+    const uint8_t width = mote_parameter_bytes(e, MOTE_PARAMETER_FIELD_BITS);
+    mote_job_emit(e, status, compressed + 1, MOTE_SHAPE(width, MOTE_X));
     return status;
 }

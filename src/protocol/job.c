@@ -8,7 +8,6 @@ mote_engine *mote_job_open(void *job, uint16_t size, mote_formulas *formulas,
     mote_engine *e = job;
     mote_wipe(job, size);
     e->formulas = formulas;
-    e->rng = NULL;
     e->constants = constants;
     e->size = size;
     e->words = (uint8_t)(mote_parameter(e, MOTE_PARAMETER_REGISTER_BYTES) / MOTE_WORD_BYTES);
@@ -31,7 +30,7 @@ mote_status mote_job_begin(mote_engine *e, mote_status status) {
     return status;
 }
 
-MOTE_NOINLINE mote_status mote_job_advance(mote_engine *e, mote_job_work *work, bool has_outputs) {
+static MOTE_NOINLINE mote_status advance(mote_engine *e, mote_job_work *work, bool has_outputs) {
     if (!has_outputs) {
         return MOTE_BAD_ARGUMENT;
     }
@@ -45,20 +44,47 @@ MOTE_NOINLINE mote_status mote_job_advance(mote_engine *e, mote_job_work *work, 
     return status;
 }
 
-MOTE_NOINLINE void mote_job_emit(mote_engine *e, mote_status status, uint8_t *out, uint8_t len,
-                                 uint8_t from) {
-    if (status == MOTE_OK) {
-        mote_store(e, out, len, from);
-    } else if (status != MOTE_AGAIN && out != NULL) {
-        mote_wipe(out, len);
+MOTE_NOINLINE void mote_job_emit(mote_engine *e, mote_status status, uint8_t *out, uint16_t shape) {
+    const uint8_t width = (uint8_t)shape;
+    uint8_t source = (uint8_t)(shape >> 8);
+    if (status == MOTE_AGAIN || out == NULL) {
+        return;
+    }
+    if (source & MOTE_WITH_PREFIX) {
+        *out++ = status == MOTE_OK ? MOTE_UNCOMPRESSED : 0;
+    }
+    for (;; out += width) {
+        if (status == MOTE_OK) {
+            mote_store(e, out, width, source % MOTE_AND_NEXT_REGISTER);
+        } else {
+            mote_wipe(out, width);
+        }
+        if (!(source & MOTE_AND_NEXT_REGISTER)) {
+            return;
+        }
+        source += 1 - MOTE_AND_NEXT_REGISTER;
     }
 }
 
-mote_status mote_job_close(mote_engine *e, mote_status status) {
+static mote_status close_step(mote_engine *e, mote_status status) {
     if (status != MOTE_AGAIN) {
         e->refusal = MOTE_OK;
         mote_wipe(e, e->size);
     }
     mote_wipe_stack();
     return status;
+}
+
+mote_status mote_job_step(mote_engine *e, mote_job_work *work, uint8_t *out, uint16_t shape) {
+    const mote_status status = advance(e, work, out != NULL || shape == MOTE_NO_OUTPUT);
+    mote_job_emit(e, status, out, shape);
+    return close_step(e, status);
+}
+
+mote_status mote_job_step_both(mote_engine *e, mote_job_work *work, uint8_t *out, uint16_t shape,
+                               uint8_t *second, uint16_t second_shape) {
+    const mote_status status = advance(e, work, out != NULL && second != NULL);
+    mote_job_emit(e, status, out, shape);
+    mote_job_emit(e, status, second, second_shape);
+    return close_step(e, status);
 }

@@ -1,4 +1,4 @@
-/* The life of a job: open, start, advance, emit the outputs, close. */
+/* The life of a job: open, begin, and step until the outputs are written. */
 #ifndef MOTE_PROTOCOL_JOB_H
 #define MOTE_PROTOCOL_JOB_H
 
@@ -19,13 +19,21 @@ bool mote_job_set_rng(mote_engine *e, const mote_rng *rng);
  */
 mote_status mote_job_begin(mote_engine *e, mote_status status);
 
-/* Runs work once, or to the end for a blocking job. */
-mote_status mote_job_advance(mote_engine *e, mote_job_work *work, bool has_outputs);
+/* A shape says what an output holds: width bytes of a register, and what else. Step calls take one,
+ * because a wiped job no longer knows its curve. */
+enum { MOTE_AND_NEXT_REGISTER = 0x40, MOTE_WITH_PREFIX = 0x80, MOTE_UNCOMPRESSED = 0x04 };
+#define MOTE_SHAPE(width, source) ((uint16_t)((uint16_t)(source) << 8 | (width)))
+#define MOTE_NO_OUTPUT 0
 
-/* Writes a register to out on MOTE_OK, nothing on MOTE_AGAIN, and zeros on an error. */
-void mote_job_emit(mote_engine *e, mote_status status, uint8_t *out, uint8_t len, uint8_t from);
+/* Writes the output on MOTE_OK, nothing on MOTE_AGAIN, and zeros on an error. */
+void mote_job_emit(mote_engine *e, mote_status status, uint8_t *out, uint16_t shape);
 
-/* Ends a step call, and gives status. Wipes the stack, and the job unless it goes on. */
-mote_status mote_job_close(mote_engine *e, mote_status status);
+/* Runs work once, or to the end for a blocking job, and emits the output. Wipes the stack, and the
+ * job unless it goes on. */
+mote_status mote_job_step(mote_engine *e, mote_job_work *work, uint8_t *out, uint16_t shape);
+
+/* As mote_job_step, with two outputs. */
+mote_status mote_job_step_both(mote_engine *e, mote_job_work *work, uint8_t *out, uint16_t shape,
+                               uint8_t *second, uint16_t second_shape);
 
 #endif

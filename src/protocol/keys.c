@@ -7,9 +7,6 @@
 
 enum { DRAW = MOTE_STAGE_FIRST, MULTIPLY };
 
-/* A working RNG is refused with probability below 2^-128 on any curve. */
-enum { MOST_CANDIDATES = 128 };
-
 bool mote_public_key_load(mote_engine *e, const uint8_t *public_key) {
     return public_key[0] == MOTE_UNCOMPRESSED && mote_point_load(e, public_key + 1);
 }
@@ -21,8 +18,11 @@ mote_status mote_check_public_key(mote_engine *e, const uint8_t *public_key) {
     return mote_public_key_load(e, public_key) ? MOTE_OK : MOTE_BAD_PUBLIC_KEY;
 }
 
-mote_status mote_key_draw(mote_engine *e) {
-    if (e->count++ == MOST_CANDIDATES ||
+mote_status mote_keygen_work(mote_engine *e) {
+    if (e->stage == MULTIPLY) {
+        return mote_comb_step(e);
+    }
+    if (e->count++ == MOTE_KEY_CANDIDATES ||
         !mote_load_random(e, MOTE_K, mote_parameter(e, MOTE_PARAMETER_ORDER_BITS))) {
         return MOTE_RNG_FAILED;
     }
@@ -34,10 +34,6 @@ mote_status mote_key_draw(mote_engine *e) {
 
 mote_status mote_keygen_start(mote_engine *e, const mote_rng *rng) {
     return mote_job_begin(e, rng != NULL && mote_job_set_rng(e, rng) ? MOTE_OK : MOTE_BAD_ARGUMENT);
-}
-
-mote_status mote_keygen_work(mote_engine *e) {
-    return e->stage == DRAW ? mote_key_draw(e) : mote_comb_step(e);
 }
 
 static MOTE_NOINLINE mote_status take_inputs(mote_engine *e, const uint8_t *private_key,

@@ -3,7 +3,7 @@
 #ifndef MOTE_PROTOCOL_PROTOCOLS_H
 #define MOTE_PROTOCOL_PROTOCOLS_H
 
-#include "protocol/steps.h"
+#include "protocol/job.h"
 
 /* Reads 04 || X || Y into the affine point. Gives whether it is a valid key. */
 bool mote_public_key_load(mote_engine *e, const uint8_t *public_key);
@@ -18,9 +18,6 @@ mote_job_work mote_import_work_vartime;
 
 mote_status mote_keygen_start(mote_engine *e, const mote_rng *rng);
 mote_job_work mote_keygen_work;
-
-/* Draws one candidate for K, and moves to the next stage if it is a valid key. */
-mote_job_work mote_key_draw;
 
 /* Its work is mote_comb_step. */
 mote_status mote_public_key_start(mote_engine *e, const uint8_t *private_key, const mote_rng *rng);

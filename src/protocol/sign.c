@@ -26,7 +26,10 @@ mote_status mote_sign_work(mote_engine *e) {
     mote_status status = MOTE_OK;
     switch (e->stage) {
     case NONCE:
-        status = mote_nonce_step(e);
+        status = mote_nonce_step(e, MOTE_PRIVATE_KEY);
+        if (status == MOTE_OK && !mote_scalar_is_valid(e, MOTE_K)) {
+            return MOTE_AGAIN;
+        }
         break;
     case MULTIPLY:
         status = mote_comb_step(e);
@@ -52,7 +55,6 @@ mote_status mote_sign_work(mote_engine *e) {
         if (!MOTE_DECLASSIFY(mote_is_zero(e, MOTE_Y) | mote_is_zero(e, MOTE_Z))) {
             return MOTE_OK;
         }
-        mote_nonce_reject(e);
         e->stage = NONCE;
         return MOTE_AGAIN;
     }

@@ -5,35 +5,26 @@
 #include "field/mp.h"
 #include "port/contract.h"
 
-enum { ALL = 0xFF };
-
-/* One pass of mote_mp_combine, on the two registers that share the byte sources. */
-static MOTE_NOINLINE uint8_t combine(mote_engine *e, uint8_t to, uint8_t sources, uint16_t masks) {
-    return mote_mp_combine(mote_register(e, to), mote_register(e, sources >> 4),
-                           mote_register(e, sources & 15), masks, e->words);
-}
-
 static void calculate(mote_engine *e, uint8_t opcode, uint8_t to, uint8_t sources) {
-    const uint8_t and_modulus = (uint8_t)(to << 4 | MOTE_MODULUS);
-    uint8_t fits = 0;
+    uint8_t carry = 0;
     if (opcode == MOTE_OPCODE_MUL) {
-        uint8_t *end = (uint8_t *)e + e->size;
-        fits = e->use.machine.multiply(mote_register(e, to), mote_register(e, sources >> 4),
-                                       mote_register(e, sources & 15),
-                                       (mote_word *)end - (size_t)3 * e->words, e);
+        mote_word *scratch = (mote_word *)((uint8_t *)e + e->size) - (size_t)3 * e->words;
+        carry = e->use.machine.multiply(mote_register(e, to), mote_register(e, sources >> 4),
+                                        mote_register(e, sources & 15), scratch, e);
     } else {
         /* Odd opcodes subtract. The first two are masked by the flag. */
-        const uint8_t mask = opcode <= MOTE_OPCODE_SUB_IF ? (uint8_t)e->special : ALL;
-        fits = combine(e, to, sources, opcode & 1U ? MOTE_SUBTRACT | mask : mask);
+        const uint8_t mask = opcode <= MOTE_OPCODE_SUB_IF ? (uint8_t)e->special : MOTE_ALL;
+        carry = mote_combine(e, to, MOTE_SOURCES(sources >> 4, sources & 15),
+                             opcode & 1U ? MOTE_SUBTRACT | mask : mask);
     }
-    /* fits is now the mask of a carry, which after a subtraction means no borrow. */
+    /* After a subtraction, a carry means no borrow. */
     if (opcode >= MOTE_OPCODE_ADD) {
         if (opcode != MOTE_OPCODE_SUB) {
-            fits |= combine(e, to, and_modulus, MOTE_SUBTRACT | ALL);
+            carry |= mote_combine(e, to, MOTE_SOURCES(to, MOTE_MODULUS), MOTE_SUBTRACT | MOTE_ALL);
         }
-        combine(e, to, and_modulus, (uint8_t)~fits);
+        mote_combine(e, to, MOTE_SOURCES(to, MOTE_MODULUS), (uint8_t)~carry);
     } else if (opcode >= MOTE_OPCODE_SUM) {
-        e->special = mote_mask_if_odd((uint8_t)~fits);
+        e->special = mote_mask_if_odd((uint8_t)~carry);
     }
 }
 
@@ -48,7 +39,8 @@ static bool takes_jump(mote_engine *e, uint8_t opcode) {
 mote_status mote_interpret(mote_engine *e, uint8_t fuel) {
     mote_machine *machine = &e->use.machine;
     do {
-        const uint16_t instruction = mote_parameter(e, machine->next++);
+        const uint16_t instruction = MOTE_FLASH_16(machine->program + (size_t)2 * machine->next);
+        machine->next++;
         const uint8_t opcode = (uint8_t)(instruction >> 8) >> 4;
         const uint8_t to = (uint8_t)(instruction >> 8) & 15U;
         const uint8_t low = (uint8_t)instruction;
@@ -85,12 +77,10 @@ mote_status mote_interpret(mote_engine *e, uint8_t fuel) {
 }
 
 void mote_interpreted_formulas(mote_word *file, uint8_t formula, mote_word mask, mote_engine *e) {
-    const uint16_t table = e->use.machine.next;
     (void)file;
     e->special = mask;
-    e->use.machine.next = table + formula;
+    e->use.machine.next = formula;
     (void)mote_interpret(e, MOTE_FUEL_TO_EXIT);
-    e->use.machine.next = table;
 }
 
 uint8_t mote_portable_small_multiply(mote_word *r, const mote_word *a, const mote_word *b,

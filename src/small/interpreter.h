@@ -1,4 +1,4 @@
-/* The small profile's byte-code interpreter. A program follows its curve's constants in flash.
+/* The small profile's byte-code interpreter.
  *
  * An instruction is 16 bits: a MOTE_OPCODE_, a destination register, and two source registers or
  * one byte. Control instructions have a 12-bit operand. Register 0 is the modulus, and e->special
@@ -14,16 +14,10 @@ enum {
     MOTE_FUEL_TO_EXIT = 255    /* enough for any stretch of a program that has no loop */
 };
 
-/* Makes an open job run a program from this address. */
-static inline void mote_machine_reset(mote_engine *e, mote_multiply *multiply, uint16_t address) {
-    e->use.machine.multiply = multiply;
-    e->use.machine.next = address;
-}
-
 /* Runs at most fuel instructions. Gives the byte of an EXIT instruction, or else MOTE_AGAIN. */
 mote_status mote_interpret(mote_engine *e, uint8_t fuel);
 
-/* Runs formulas through a program that starts with a jump for each. Set the job to that address. */
+/* Runs formulas through a program that starts with a jump for each. */
 mote_formulas mote_interpreted_formulas;
 
 mote_multiply mote_portable_small_multiply;

@@ -1,83 +1,98 @@
 #include "small/protocols.h"
 
 #include "curve/point.h"
-#include "curve/scalar.h"
 #include "port/contract.h"
 #include "protocol/nonce.h"
 #include "small/interpreter.h"
 
-/* Loads the plain point, and runs the program's checks, which end in an EXIT. */
-static mote_status check_inputs(mote_engine *e, const uint8_t *public_key) {
-    const uint8_t len = mote_parameter_bytes(e, MOTE_PARAMETER_FIELD_BITS);
-    if (public_key[0] != MOTE_UNCOMPRESSED) {
-        return MOTE_BAD_PUBLIC_KEY;
+enum { PROGRAM = MOTE_STAGE_FIRST, NONCE };
+
+/* Each take_ function gives whether its arguments are usable. The program judges their values. */
+
+/* A wrong prefix leaves (0, 0), which is on no curve. */
+static MOTE_NOINLINE bool take_point(mote_engine *e, const uint8_t *public_key) {
+    if (public_key != NULL && public_key[0] == MOTE_UNCOMPRESSED) {
+        const uint8_t *y = mote_load_sized(e, MOTE_X, public_key + 1, MOTE_PARAMETER_FIELD_BITS);
+        mote_load_sized(e, MOTE_Y, y, MOTE_PARAMETER_FIELD_BITS);
     }
-    mote_load(e, MOTE_X, public_key + 1, len);
-    mote_load(e, MOTE_Y, public_key + 1 + len, len);
-    return mote_interpret(e, MOTE_FUEL_TO_EXIT);
+    return public_key != NULL;
 }
 
-mote_status mote_small_multiply_work(mote_engine *e) {
-    const mote_status status = mote_interpret(e, MOTE_FUEL_FOR_A_STEP);
-    if (status == MOTE_REQUEST_Z) {
-        return mote_point_pick_z(e) ? MOTE_AGAIN : MOTE_RNG_FAILED;
+static MOTE_NOINLINE bool take_digest(mote_engine *e, const uint8_t *digest, size_t len) {
+    if (digest == NULL || len < MOTE_MIN_DIGEST_SIZE) {
+        return false;
     }
-    return status;
+    mote_load_leftmost(e, MOTE_SMALL_DIGEST, digest, len,
+                       mote_parameter(e, MOTE_PARAMETER_ORDER_BITS));
+    return true;
 }
 
-mote_status mote_small_keygen_work(mote_engine *e) {
-    return e->stage == MOTE_STAGE_FIRST ? mote_key_draw(e) : mote_small_multiply_work(e);
+/* Runs the program's checks, which end in an EXIT. */
+static MOTE_NOINLINE mote_status begin(mote_engine *e, bool usable) {
+    return mote_job_begin(e, usable ? mote_interpret(e, MOTE_FUEL_TO_EXIT) : MOTE_BAD_ARGUMENT);
 }
 
-static MOTE_NOINLINE mote_status take_ecdh_inputs(mote_engine *e, const uint8_t *private_key,
-                                                  const uint8_t *peer, const mote_rng *rng) {
-    if (private_key == NULL || peer == NULL || !mote_job_set_rng(e, rng)) {
-        return MOTE_BAD_ARGUMENT;
+static MOTE_NOINLINE mote_status begin_with_key(mote_engine *e, const uint8_t *private_key,
+                                                const mote_rng *rng, bool usable) {
+    if (usable && private_key != NULL && mote_job_set_rng(e, rng)) {
+        mote_load_sized(e, MOTE_K, private_key, MOTE_PARAMETER_ORDER_BITS);
+        return begin(e, true);
     }
-    return mote_scalar_load(e, MOTE_K, private_key) ? check_inputs(e, peer) : MOTE_BAD_PRIVATE_KEY;
+    return begin(e, false);
+}
+
+mote_status mote_small_keygen_start(mote_engine *e, const mote_rng *rng) {
+    return begin(e, rng != NULL && mote_job_set_rng(e, rng));
+}
+
+mote_status mote_small_public_key_start(mote_engine *e, const uint8_t *private_key,
+                                        const mote_rng *rng) {
+    return begin_with_key(e, private_key, rng, true);
 }
 
 mote_status mote_small_ecdh_start(mote_engine *e, const uint8_t *private_key, const uint8_t *peer,
                                   const mote_rng *rng) {
-    return mote_job_begin(e, take_ecdh_inputs(e, private_key, peer, rng));
+    return begin_with_key(e, private_key, rng, take_point(e, peer));
 }
 
-mote_status mote_small_sign_work(mote_engine *e) {
-    mote_status status = MOTE_AGAIN;
-    if (e->stage == MOTE_STAGE_FIRST) {
-        status = mote_nonce_step(e);
-        if (status != MOTE_OK) {
-            return status;
-        }
-        e->stage++;
-        return MOTE_AGAIN;
-    }
-    status = mote_small_multiply_work(e);
-    if (status == MOTE_REQUEST_INPUTS) {
-        mote_copy(e, MOTE_PX, MOTE_PRIVATE_KEY, 2);
-    } else if (status == MOTE_REQUEST_NONCE) {
-        mote_nonce_reject(e);
-        e->stage = MOTE_STAGE_FIRST;
+mote_status mote_small_sign_start(mote_engine *e, const uint8_t *private_key, const uint8_t *digest,
+                                  size_t digest_len, const mote_rng *rng) {
+    return begin_with_key(e, private_key, rng, take_digest(e, digest, digest_len));
+}
+
+mote_status mote_small_multiply_work(mote_engine *e) {
+    const mote_status status = mote_interpret(e, MOTE_FUEL_FOR_A_STEP);
+    bool drawn = false;
+    if (status == MOTE_REQUEST_Z) {
+        drawn = mote_point_pick_z(e);
+    } else if (status == MOTE_REQUEST_KEY) {
+        drawn = mote_load_random(e, MOTE_K, mote_parameter(e, MOTE_PARAMETER_ORDER_BITS));
     } else {
         return status;
     }
+    return drawn ? MOTE_AGAIN : MOTE_RNG_FAILED;
+}
+
+mote_status mote_small_sign_work(mote_engine *e) {
+    const bool drawing = e->stage == NONCE;
+    const mote_status status =
+        drawing ? mote_nonce_step(e, MOTE_SMALL_KEY) : mote_small_multiply_work(e);
+    if (status != (drawing ? MOTE_OK : MOTE_REQUEST_NONCE)) {
+        return status;
+    }
+    e->stage = drawing ? PROGRAM : NONCE;
     return MOTE_AGAIN;
 }
 
 mote_status mote_small_verify_start(mote_engine *e, const uint8_t *signature,
                                     const uint8_t *public_key, const uint8_t *digest,
                                     size_t digest_len) {
-    mote_status status = MOTE_BAD_ARGUMENT;
-    if (signature != NULL && public_key != NULL && digest != NULL &&
-        digest_len >= MOTE_MIN_DIGEST_SIZE) {
-        mote_load_leftmost(e, MOTE_K, digest, digest_len,
-                           mote_parameter(e, MOTE_PARAMETER_ORDER_BITS));
-        const uint8_t len = mote_parameter_bytes(e, MOTE_PARAMETER_ORDER_BITS);
-        mote_load(e, MOTE_SIGNATURE_R, signature, len);
-        mote_load(e, MOTE_Z, signature + len, len);
-        status = check_inputs(e, public_key);
+    if (!take_digest(e, digest, digest_len) || signature == NULL) {
+        return begin(e, false);
     }
-    return mote_job_begin(e, status);
+    const uint8_t *s = mote_load_sized(e, MOTE_SIGNATURE_R, signature, MOTE_PARAMETER_ORDER_BITS);
+    mote_load_sized(e, MOTE_Z, s, MOTE_PARAMETER_ORDER_BITS);
+    return begin(e, take_point(e, public_key));
 }
 
 mote_status mote_small_verify_work_vartime(mote_engine *e) {

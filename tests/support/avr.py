@@ -11,8 +11,25 @@ from motecrypt.simulate.field import kernel_names
 from motecrypt.simulate.targets import ATMEGA128
 
 PUBLIC = tuple(name for name in FUNCTIONS if name not in kernel_names(P256))
+BLOCKING = tuple(
+    f"mote_{name}"
+    for name in ("sha256", "hmac_sha256")
+    + tuple(
+        f"p256_{call}"
+        for call in ("keygen", "public_key", "ecdh", "sign", "verify", "check_public_key")
+    )
+)
+"""The calls that fit an ATmega328P together."""
 INTERNALS = (
-    *("mote_mp_mul_add", "mote_mp_transform", "mote_table_scan", "mote_load", "mote_store"),
+    *(
+        "mote_mp_mul_add",
+        "mote_mp_combine",
+        "mote_p256_small_multiply",
+        "mote_mp_transform",
+        "mote_table_scan",
+        "mote_load",
+        "mote_store",
+    ),
     *("mote_load_constant", "mote_mod_mul", "mote_mod_add", "mote_mod_sub"),
     *("mote_divide_start", "mote_divide_step", "mote_wipe"),
 )
@@ -27,8 +44,12 @@ def default_device():
     return Device.with_functions(ATMEGA128, (*FUNCTIONS, *INTERNALS))
 
 
+def functions_for(target):
+    return BLOCKING if target.flash_bytes <= 0x8000 else PUBLIC
+
+
 def device_with_timer(target, build, period):
-    names = (*PUBLIC, "harness_start_timer", "harness_ticks")
+    names = (*functions_for(target), "harness_start_timer", "harness_ticks")
     device = Device.with_functions(target, names, build, extra=[TIMER])
     device.call("harness_start_timer", period)
     return device

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from motecrypt import generate
-from motecrypt.api import InFlash, TapeRng
+from motecrypt.api import Aligned, InFlash, TapeRng
 from motecrypt.simulate.build import TAPE_RNG
 from motecrypt.simulate.process import LineProcess
 from motecrypt.sources import library_root, source_files
@@ -15,8 +15,7 @@ WARNINGS = ("-Wall", "-Wextra", "-Werror")
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 
-class Aligned(bytearray):
-    """A job, a context or an array of words. Other buffers get odd addresses."""
+__all__ = ["Aligned", "Host", "host"]
 
 
 class Host:

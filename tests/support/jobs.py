@@ -1,29 +1,15 @@
-"""Jobs of the step API, driven from Python."""
+"""Jobs whose outputs are watched, and whose registers can be read and changed."""
 
+from motecrypt import jobs
 from motecrypt.api import Status, output_buffer
-from motecrypt.generate.layout import job_bytes
-from support.host import Aligned, Host
-
-_KINDS = {
-    "keygen": "comb",
-    "public_key": "comb",
-    "ecdh": "ladder",
-    "sign": "sign",
-    "verify": "verify",
-}
-_OUTPUTS = {"keygen": (32, 65), "public_key": (65,), "ecdh": (32,), "sign": (64,), "verify": ()}
+from support.host import Host
 
 
-class Job:
+class Job(jobs.Job):
     def __init__(self, api, operation, *inputs):
-        self.api, self.operation = api, operation
-        header = 64 if isinstance(api.caller, Host) else 32
-        self.memory = Aligned(b"\xa7" * (header + job_bytes(api.curve, _KINDS[operation])))
-        self.outputs = [output_buffer(size) for size in _OUTPUTS[operation]]
-        self.started = api.call(f"{operation}_start", self.memory, *inputs)
-
-    def step(self):
-        return self.api.call(f"{self.operation}_step", self.memory, *self.outputs)
+        super().__init__(
+            api, operation, *inputs, pointer_bytes=8 if isinstance(api.caller, Host) else 2
+        )
 
     def finish(self):
         """Step to the end, and return the status and the outputs."""

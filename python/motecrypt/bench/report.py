@@ -6,7 +6,7 @@ from rich import box
 from rich.table import Table
 
 from motecrypt.bench import Figures
-from motecrypt.bench.anchors import ANCHORS, Anchor
+from motecrypt.bench.anchors import ANCHORS, SMALL_ANCHORS, Anchor
 from motecrypt.simulate.targets import ATMEGA128, Target
 
 
@@ -31,10 +31,10 @@ def _cells(figures: Figures | Anchor, target: Target) -> list[str]:
     return [shown(figures.cycles), time, shown(figures.flash), shown(figures.ram)]
 
 
-def as_table(rows: Sequence[Figures], target: Target) -> Table:
+def as_table(rows: Sequence[Figures], target: Target, profile: str = "fast") -> Table:
     table = Table(
         "",
-        title=f"Simulated {target.name} at {target.hertz // 10**6} MHz",
+        title=f"Simulated {target.name} at {target.hertz // 10**6} MHz, {profile} profile",
         caption=f"Indented: others on the {ATMEGA128.name}, and our speed-up.",
         box=box.SIMPLE_HEAD,
         pad_edge=False,
@@ -44,7 +44,7 @@ def as_table(rows: Sequence[Figures], target: Target) -> Table:
         table.add_column(heading, justify="right", no_wrap=True)
     for row in rows:
         table.add_row(row.name, *_cells(row, target), "", style="bold")
-        for anchor in ANCHORS.get(row.name, ()):
+        for anchor in (ANCHORS if profile == "fast" else SMALL_ANCHORS).get(row.name, ()):
             ratio = f"{anchor.cycles / row.cycles:.2f}x" if anchor.cycles and row.cycles else ""
             table.add_row(f"  {anchor.source}", *_cells(anchor, target), ratio, style="dim")
     return table

@@ -1,6 +1,6 @@
 """An assembler for the small profile's byte-code. src/small/interpreter.h describes the machine."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
 
@@ -34,7 +34,7 @@ class Request(IntEnum):
     """Bytes for EXIT that are no status."""
 
     Z = 1
-    INPUTS = 2
+    KEY = 2
     NONCE = 3
 
 
@@ -47,10 +47,10 @@ _NAMES = {ZERO: "ZERO", SPARE: "SPARE"}
 
 
 class Program:
-    """Instructions, and the named constants that they load."""
+    """Instructions that load constants from a table with these names."""
 
-    def __init__(self, constants: Mapping[str, int]) -> None:
-        self.constants = dict(constants)
+    def __init__(self, constants: Sequence[str]) -> None:
+        self.constants = constants
         self.spare = SPARE
         """The register that comparisons and masked moves overwrite."""
         self._labels: dict[str, int] = {}
@@ -75,9 +75,7 @@ class Program:
         self._emit(Opcode.ODD, register << 8 | halve, register.name + ", and halve" * halve)
 
     def constant(self, to: Register, name: str) -> None:
-        self._emit(
-            Opcode.CONSTANT, to << 8 | list(self.constants).index(name), f"{to.name}, {name}"
-        )
+        self._emit(Opcode.CONSTANT, to << 8 | self.constants.index(name), f"{to.name}, {name}")
 
     def exit(self, status: IntEnum) -> None:
         self._emit(Opcode.EXIT, status, status.name)
@@ -133,12 +131,18 @@ class Program:
         else:
             self({"add": Opcode.ADD, "sub": Opcode.SUB}.get(operation.kind, Opcode.MUL), to, a, b)
 
-    def address(self, label: str, origin: int) -> int:
-        """Return a label's address, for code that starts `origin` words into its table."""
-        return 0 if label == RETURN else origin + self._labels[label]
+    def address(self, label: str) -> int:
+        return 0 if label == RETURN else self._labels[label]
 
-    def pieces(self, origin: int) -> Pieces:
-        return tuple(
-            (text, (word + (self.address(target, origin) if target else 0)).to_bytes(2, "little"))
-            for text, word, target in self._lines
-        )
+    def pieces(self) -> Pieces:
+        pieces = []
+        for text, word, target in self._lines:
+            if (
+                target
+                and target != RETURN
+                and word >> 12 != Opcode.CALL
+                and not self.address(target)
+            ):
+                raise ValueError(f"a jump to {target}, at address 0, would return")
+            pieces.append((text, (word + self.address(target or RETURN)).to_bytes(2, "little")))
+        return tuple(pieces)

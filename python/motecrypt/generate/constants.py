@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from math import isqrt
+from typing import Literal
 
 from motecrypt.curves import Curve
 from motecrypt.generate.comb import Comb
@@ -103,7 +104,8 @@ def sha256_tables() -> tuple[Table, Table]:
     primes = [n for n in range(2, 312) if all(n % d for d in range(2, n))]
 
     def table(name: str, caption: str, roots: list[int]) -> Table:
-        data = b"".join((root % 2**32).to_bytes(4, "little") for root in roots)
+        order: Literal["big", "little"] = "big" if name == "initial_state" else "little"
+        data = b"".join((root % 2**32).to_bytes(4, order) for root in roots)
         return Table(f"mote_sha256_{name}", ((f"fractions of the {caption}", data),))
 
     return (

@@ -37,23 +37,29 @@ _FAST = {
 }
 
 _SMALL = {
-    "keygen": _Wiring("open_public_key", "mote_keygen_start", "mote_small_keygen_work"),
-    "public_key": _Wiring("open_public_key", "mote_public_key_start", "mote_small_multiply_work"),
+    "keygen": _Wiring("open_keygen", "mote_small_keygen_start", "mote_small_multiply_work"),
+    "public_key": _Wiring(
+        "open_public_key", "mote_small_public_key_start", "mote_small_multiply_work"
+    ),
     "ecdh": _Wiring("open_ecdh", "mote_small_ecdh_start", "mote_small_multiply_work"),
-    "sign": _Wiring("open_sign", "mote_sign_start", "mote_small_sign_work"),
+    "sign": _Wiring("open_sign", "mote_small_sign_start", "mote_small_sign_work"),
     "verify": _Wiring("open_verify", "mote_small_verify_start", "mote_small_verify_work_vartime"),
     "import_public_key": _IMPORT,
 }
 
 _WITH_COMB = ("comb", "verify", "precomputed")
 
-_STEPS = {
-    ("private_key", "public_key"): "mote_step_key_pair",
-    ("public_key",): "mote_step_public_key",
-    ("secret",): "mote_step_secret",
-    ("signature",): "mote_step_signature",
-    (): "mote_step_verdict",
+_SOURCES = {
+    "private_key": "MOTE_K",
+    "public_key": "MOTE_WITH_PREFIX | MOTE_X | MOTE_AND_NEXT_REGISTER",
+    "secret": "MOTE_X",
+    "signature": "MOTE_Y | MOTE_AND_NEXT_REGISTER",
 }
+
+
+def _output(curve: Curve, name: str) -> str:
+    width = curve.field_bytes if name in ("public_key", "secret") else curve.order_bytes
+    return f",\n        {name}, MOTE_SHAPE({width}, {_SOURCES[name]})"
 
 
 def _long_call(curve: Curve, profile: str, name: str, wiring: _Wiring) -> str:
@@ -62,16 +68,13 @@ def _long_call(curve: Curve, profile: str, name: str, wiring: _Wiring) -> str:
     inputs = "".join(f", {parameter}" for parameter in call.inputs)
     if wiring is _IMPORT:
         inputs += f", MOTE_FLASH_ADDRESS(mote_{curve.name}_algorithm)"
-    outputs = "".join(
-        f", {output}, {curve.field_bytes if output in ('public_key', 'secret') else curve.order_bytes}"
-        for output in call.outputs
-    )
+    outputs = "".join(_output(curve, output) for output in call.outputs) or ", NULL, MOTE_NO_OUTPUT"
+    stepper = "mote_job_step_both" if len(call.outputs) == 2 else "mote_job_step"
     return f"""{whole} {{
     {prefix(curve, profile)}{name}_job job;
-    mote_engine *e = {wiring.opener}(&job, sizeof job);
-    e->blocking = true;
-    (void){wiring.start}(e{inputs});
-    return {_STEPS[call.outputs]}(e, {wiring.work}{outputs});
+    {wiring.opener}(&job, sizeof job)->blocking = true;
+    (void){wiring.start}((mote_engine *)&job{inputs});
+    return {stepper}((mote_engine *)&job, {wiring.work}{outputs});
 }}
 
 {start} {{
@@ -79,7 +82,7 @@ def _long_call(curve: Curve, profile: str, name: str, wiring: _Wiring) -> str:
 }}
 
 {step} {{
-    return {_STEPS[call.outputs]}((mote_engine *)job, {wiring.work}{outputs});
+    return {stepper}((mote_engine *)job, {wiring.work}{outputs});
 }}
 """
 
@@ -125,7 +128,7 @@ def _algorithm(curve: Curve) -> bytes:
     return bytes([0x30, len(contents)]) + contents
 
 
-def _opener(name: str, formulas: str, constants: str, setting: str = "") -> str:
+def _opener(name: str, formulas: str, constants: str, setting: str) -> str:
     return f"""static mote_engine *open_{name}(void *job, uint16_t size) {{
     mote_engine *e = mote_job_open(job, size, {formulas}, MOTE_FLASH_ADDRESS({constants}));
 {setting and f"    {setting}"}
@@ -180,28 +183,37 @@ extern const uint8_t {name}_comb[];
     return labelled(f"{curve.title}: entry points.", "\n".join(parts))
 
 
-def _program(curve: Curve, name: str, program: Program, entries: dict[str, str]) -> list[str]:
-    """Return a program's table, and an opener for each entry, given as opener name and label."""
-    constants = constant_pieces(curve, portable_radix(curve), program.constants)
-    origin = sum(len(data) for _, data in constants) // 2
-    table = Table(f"mote_{curve.name}_{name}_program", constants + program.pieces(origin))
+def _constants(curve: Curve, name: str, names: tuple[str, ...]) -> str:
+    pieces = constant_pieces(curve, portable_radix(curve), programs.constant_values(curve, names))
+    return c_array(Table(f"mote_{curve.name}_{name}_constants", pieces))
+
+
+def _program(curve: Curve, name: str, program: Program, *entries: str) -> list[str]:
+    """Return a program's table, and an opener for each entry."""
+    table = Table(f"mote_{curve.name}_{name}_program", program.pieces())
+    formulas, constants = (
+        ("mote_interpreted_formulas", "key") if name == "key" else ("NULL", "point")
+    )
     return [
         c_array(table),
-        *(
-            _opener(
-                opener,
-                "mote_interpreted_formulas" if label == "formulas" else "NULL",
-                table.symbol,
-                f"mote_machine_reset(e, MULTIPLY, {program.address(label, origin)});",
-            )
-            for opener, label in entries.items()
+        f"""static mote_engine *open_{name}_at(void *job, uint16_t size, uint16_t entry) {{
+    const mote_flash constants = MOTE_FLASH_ADDRESS(mote_{curve.name}_{constants}_constants);
+    mote_engine *e = mote_job_open(job, size, {formulas}, constants);
+    e->use.machine.multiply = MULTIPLY;
+    e->use.machine.program = MOTE_FLASH_ADDRESS({table.symbol});
+    e->use.machine.next = entry;
+    return e;
+}}
+""",
+        "".join(
+            f"#define open_{entry}(job, size) open_{name}_at(job, size, {program.address(entry)})\n"
+            for entry in entries
         ),
     ]
 
 
 def small_source(curve: Curve, tuned: str) -> str:
     """Return the small entry points. They use the curve's own multiplication where `tuned` is true."""
-    secret_entries = {name: name for name in ("public_key", "ecdh", "sign")}
     parts = [
         f"""#include "generated/curves/{curve.name}.h"
 
@@ -217,9 +229,13 @@ mote_multiply MULTIPLY;
 
 extern const uint8_t mote_{curve.name}_algorithm[];
 """,
-        *_program(curve, "secret", programs.secret_program(curve), secret_entries),
-        *_program(curve, "verify", programs.verify_program(curve), {"verify": "verify"}),
-        *_program(curve, "key", programs.key_program(curve), {"import": "formulas"}),
+        _constants(curve, "point", programs.POINT_CONSTANTS),
+        _constants(curve, "key", programs.KEY_CONSTANTS),
+        *_program(
+            curve, "secret", programs.secret_program(curve), "keygen", "public_key", "ecdh", "sign"
+        ),
+        *_program(curve, "verify", programs.verify_program(curve), "verify"),
+        *_program(curve, "key", programs.key_program(), "import"),
         *(_long_call(curve, "small", call, wiring) for call, wiring in _SMALL.items()),
         *_key_calls(curve, "small", "open_import", "small"),
     ]

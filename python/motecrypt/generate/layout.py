@@ -42,6 +42,9 @@ class Register(IntEnum):
     Q7X = 21
     Q7Y = 22
     KEY_COMB = 16
+    # Signing in the small profile, whose instructions name 16 registers.
+    SMALL_KEY = 14
+    SMALL_DIGEST = 15
 
 
 JOB_REGISTERS = {
@@ -52,9 +55,12 @@ JOB_REGISTERS = {
     "verify": Register.Q7Y + 1,
     "precomputed": Register.KEY_COMB + 1,
     "small": 16 + 3,
-    "small_sign": Register.DIGEST + 1 + 3,
+    "small_sign": 16 + 3,
 }
-"""The small profile's instructions name 16 registers, and its jobs end with 3 of scratch."""
+"""The small profile's jobs end with three registers of scratch space."""
+
+KEY_CANDIDATES = 128
+"""How many keygen draws. A working RNG then fails with probability below 2^-128 on any curve."""
 
 NONCE_STATE_BYTES = 64
 """RFC 6979's K and V, which follow the signing registers."""

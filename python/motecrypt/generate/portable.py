@@ -15,7 +15,7 @@ from motecrypt.generate.constants import (
     sha256_tables,
 )
 from motecrypt.generate.formula import Formula, Operation
-from motecrypt.generate.layout import JOB_REGISTERS, Register
+from motecrypt.generate.layout import KEY_CANDIDATES, Register
 from motecrypt.generate.text import header, labelled
 from motecrypt.generate.weierstrass import FORMULA_SETS, FORMULAS
 
@@ -44,7 +44,7 @@ def layout_header() -> str:
         _enum("Registers. Jobs that never meet share indices.", registers),
         _enum(
             "Sizes.",
-            [f"MOTE_SIGN_REGISTERS = {JOB_REGISTERS['sign']}", f"MOTE_COMB_TEETH = {TEETH}"],
+            [f"MOTE_KEY_CANDIDATES = {KEY_CANDIDATES}", f"MOTE_COMB_TEETH = {TEETH}"],
         ),
         _enum(
             "A curve's 16-bit parameters, in flash.",

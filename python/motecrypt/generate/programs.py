@@ -11,17 +11,20 @@ from motecrypt.generate import weierstrass as w
 from motecrypt.generate.bytecode import MODULUS, RETURN, SPARE, ZERO, Program, Request
 from motecrypt.generate.bytecode import Opcode as Op
 from motecrypt.generate.constants import CONSTANTS, portable_radix
+from motecrypt.generate.layout import KEY_CANDIDATES, register_bytes
 from motecrypt.generate.layout import Register as R
-from motecrypt.generate.layout import register_bytes
 from motecrypt.status import Status
 
+# The C code finds the first of these at their usual places.
+POINT_CONSTANTS = ("P", "N", "R_SQUARED", "B", "GX", "GY")
+KEY_CONSTANTS = ("P", "N", "R_SQUARED", "B", "HALF")
 
-def _program(curve: Curve, names: Iterable[str]) -> Program:
-    """Return an empty program. The C code finds the first constants at their usual places."""
+
+def constant_values(curve: Curve, names: Iterable[str]) -> dict[str, int]:
     radix, (x, y) = portable_radix(curve), curve.base
     values = {name: value(curve, radix) for name, value in CONSTANTS.items()}
     values |= {"GX": x * radix % curve.p, "GY": 2 * y * radix % curve.p}
-    return Program({name: values[name] for name in ("P", "N", "R_SQUARED", "B", *names)})
+    return {name: values[name] for name in names}
 
 
 def _base_point(code: Program) -> None:
@@ -98,20 +101,38 @@ def _ladder(code: Program, curve: Curve) -> None:
 
     K is kept. It is recoded as in curve/ladder.c.
     """
-    original, smaller, two = R.SAVED_X, R.SAVED_Y, R.SAVED_Z
+    original, two = R.SAVED_X, R.T1
+    code.label("halfway")
+    code.constant(R.K, "N")
+    code(Op.DIFFERENCE, R.K, R.K, original)
+    code.less(R.K, original)
+    code.choose(R.K, original, R.K)
+    code.jump(RETURN)
+
+    code.label("is_special")
+    _one(code, two)
+    code(Op.ADD, two, two, two)
+    code.less(R.K, two)
+    code.jump(RETURN)
+
+    code.label("swap")
+    code.swap_if(w.XQ, w.XR)
+    code.swap_if(w.YQ, w.YR)
+    code.jump(RETURN)
+
+    code.label("fault")
+    code.exit(Status.FAULT)
+
+    code.label("base_ladder")
+    _base_point(code)
     code.label("ladder")
     code.exit(Request.Z)
     code.move(original, R.K)
-    code.constant(R.T3, "N")
     code.constant(MODULUS, "P")
-    code(Op.DIFFERENCE, R.T0, R.T3, R.K)
-    code.less(R.T0, R.K)
-    code.choose(smaller, R.K, R.T0)
+    code.call("halfway")
     code.formula(w.negate, masked=True)
-    _one(code, two)
-    code(Op.ADD, two, two, two)
-    code.less(smaller, two)
-    code(Op.ADD_IF, R.K, smaller, two)
+    code.call("is_special")
+    code(Op.ADD_IF, R.K, R.K, two)
 
     code.constant(R.T3, "N")
     if unused := 8 * register_bytes(curve) - curve.n.bit_length():
@@ -127,10 +148,17 @@ def _ladder(code: Program, curve: Curve) -> None:
         code.call("swap")
         code.formula(w.ladder_step)
         code.call("swap")
-    code.constant(R.K, "LADDER_FACTOR")
+    # -48a is 9 * 2^4.
+    code.constant(R.Z, "R_SQUARED")
+    code(Op.ADD, R.K, R.Z, R.Z)
+    for addend in (R.K, R.K, R.Z):
+        code(Op.ADD, R.K, R.K, addend)
+    with code.repeat(4):
+        code(Op.ADD, R.K, R.K, R.K)
     code.formula(w.ladder_recover)
     code.call("divide")
-    code.less(smaller, two)
+    code.call("halfway")
+    code.call("is_special")
     code.formula(w.ladder_finish, masked=True)
     code.move(R.K, original)
 
@@ -142,39 +170,34 @@ def _ladder(code: Program, curve: Curve) -> None:
     # Only a fault sets the flag.
     code.jump_if("fault")
     code.jump(RETURN)
-    code.label("fault")
-    code.exit(Status.FAULT)
 
-    code.label("swap")
-    code.swap_if(w.XQ, w.XR)
-    code.swap_if(w.YQ, w.YR)
+
+def _is_invalid(code: Program) -> None:
+    """Subroutine: set the flag unless 0 < T0 < n, and leave n as the modulus. The flag is public."""
+    code.label("is_invalid")
+    code.constant(MODULUS, "N")
+    code.less(ZERO, R.T0)
+    code.jump_if("positive")
+    code.less(ZERO, MODULUS)
+    code.jump(RETURN)
+    code.label("positive")
+    code(Op.ADD, R.T1, R.T0, ZERO)
+    code.less(R.T1, R.T0)
     code.jump(RETURN)
 
 
-def secret_program(curve: Curve) -> Program:
-    """Return the program with the entries public_key, ecdh and sign."""
-    code = _program(curve, ("LADDER_FACTOR", "GX", "GY"))
-    code.label("ecdh")
-    code.call("import")
-    code.jump_if("bad_key")
-    code.exit(Status.OK)
-    code.jump("multiply")
-    code.label("bad_key")
-    code.exit(Status.BAD_PUBLIC_KEY)
-
-    code.label("public_key")
-    _base_point(code)
-    code.label("multiply")
-    code.call("ladder")
-    code.exit(Status.OK)
-
-    code.label("retry")
-    code.exit(Request.NONCE)
+def _signing(code: Program) -> None:
+    key, digest = R.SMALL_KEY, R.SMALL_DIGEST
     code.label("sign")
-    _base_point(code)
-    code.call("ladder")
-    code.exit(Request.INPUTS)
-    key, digest = R.PX, R.PY
+    code.call("check_key")
+    code.move(key, R.K)
+    code(Op.ADD, digest, digest, ZERO)
+    code.exit(Status.OK)
+    code.label("next_nonce")
+    code.exit(Request.NONCE)
+    code.call("is_k_invalid")
+    code.jump_if("next_nonce")
+    code.call("base_ladder")
     code.constant(MODULUS, "N")
     code(Op.ADD, R.Y, R.X, ZERO)
     code.move(R.T1, key)
@@ -183,13 +206,57 @@ def secret_program(curve: Curve) -> Program:
     code(Op.ADD, R.T3, R.T3, digest)
     code.move(R.Z, R.K)
     code.call("divide")
-    # r and s are about to be published, or never used. The ladder left 2 in SAVED_Z.
-    code.odd(R.SAVED_Z, halve=True)
     for half in (R.Y, R.Z):
-        code.less(half, R.SAVED_Z)
-        code.jump_if("retry")
+        code.move(R.T0, half)
+        code.call("is_invalid")
+        code.jump_if("next_nonce")
     code.exit(Status.OK)
 
+
+def secret_program(curve: Curve) -> Program:
+    """Return the program with the entries keygen, public_key, ecdh and sign.
+
+    Each gives OK twice: once it accepts its inputs, and at its end.
+    """
+    code = Program(POINT_CONSTANTS)
+    code.label("keygen")
+    code.exit(Status.OK)
+    with code.repeat(KEY_CANDIDATES):
+        code.exit(Request.KEY)
+        code.call("is_k_invalid")
+        code.jump_if("next_key")
+        code.jump("derive")
+        code.label("next_key")
+    code.exit(Status.RNG_FAILED)
+
+    code.label("public_key")
+    code.call("check_key")
+    code.exit(Status.OK)
+    code.label("derive")
+    code.call("base_ladder")
+    code.exit(Status.OK)
+
+    code.label("ecdh")
+    code.call("check_key")
+    code.call("import")
+    code.jump_if("bad_peer")
+    code.exit(Status.OK)
+    code.call("ladder")
+    code.exit(Status.OK)
+    code.label("bad_peer")
+    code.exit(Status.BAD_PUBLIC_KEY)
+
+    code.label("bad_key")
+    code.exit(Status.BAD_PRIVATE_KEY)
+    code.label("check_key")
+    code.call("is_k_invalid")
+    code.jump_if("bad_key")
+    code.jump(RETURN)
+
+    code.label("is_k_invalid")
+    code.move(R.T0, R.K)
+    _is_invalid(code)
+    _signing(code)
     _ladder(code, curve)
     _import(code)
     _divide(code, curve)
@@ -240,8 +307,8 @@ def _check_scalar(code: Program) -> None:
 
 
 def verify_program(curve: Curve) -> Program:
-    """Return the program with the entry verify. It takes s in Z, and the digest in K."""
-    code = _program(curve, ("GX", "GY"))
+    """Return the program with the entry verify. It takes s in Z, and a digest."""
+    code = Program(POINT_CONSTANTS)
     r, u1, u2, key_x, key_y = R.SIGNATURE_R, R.K, R.U, R.Q1X, SPARE
     _import(code)
     _check_scalar(code)
@@ -261,7 +328,7 @@ def verify_program(curve: Curve) -> Program:
 
     _one(code, R.T3)
     code.call("divide")
-    for quotient, dividend in ((u1, R.K), (u2, r)):
+    for quotient, dividend in ((u1, R.SMALL_DIGEST), (u2, r)):
         code.move(R.T1, dividend)
         code.call("scale")
         code.move(quotient, R.T3)
@@ -307,11 +374,11 @@ def verify_program(curve: Curve) -> Program:
     return code
 
 
-def key_program(curve: Curve) -> Program:
-    """Return the program with the entry formulas: a jump for each formula's number."""
-    code = _program(curve, ("HALF",))
+def key_program() -> Program:
+    """Return the program with the entry import: a jump for each formula's number."""
+    code = Program(KEY_CONSTANTS)
     offered = w.FORMULA_SETS["import"]
-    code.label("formulas")
+    code.label("import")
     for item in w.FORMULAS:
         code.jump(item.name if item in offered else "done")
     for item in offered:

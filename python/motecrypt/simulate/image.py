@@ -1,5 +1,6 @@
 """A linked AVR firmware, read from its ELF file."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,6 +34,8 @@ class Image:
     symbols: dict[str, int]
     """Addresses in flash or in RAM, each counted from the start of its memory."""
     functions: tuple[Function, ...]
+    part: str | None
+    """The part that the firmware was linked for, where the file says."""
 
     @property
     def flash_bytes(self) -> int:
@@ -71,6 +74,12 @@ def _functions(elf: ELFFile, table: SymbolTableSection) -> tuple[Function, ...]:
     return tuple(functions)
 
 
+def _part(elf: ELFFile) -> str | None:
+    note = elf.get_section_by_name(".note.gnu.avr.deviceinfo")
+    name = re.search(rb"\0(at[0-9a-z]+)\0", note.data()) if note else None
+    return name[1].decode() if name else None
+
+
 def _parse(elf: ELFFile, path: Path) -> Image:
     if elf["e_machine"] != "EM_AVR":
         raise UserError(f"{path} is built for {elf.get_machine_arch()}: build it with avr-gcc")
@@ -96,6 +105,7 @@ def _parse(elf: ELFFile, path: Path) -> Image:
         ),
         symbols=symbols,
         functions=functions,
+        part=_part(elf),
     )
 
 

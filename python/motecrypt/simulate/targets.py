@@ -32,3 +32,13 @@ def find_target(name: str) -> Target:
     if name not in TARGETS:
         raise UserError(f"unknown target {name!r}: choose from {', '.join(TARGETS)}")
     return TARGETS[name]
+
+
+def target_for(part: str | None, chosen: str | None) -> Target:
+    """Return the target for a firmware that names this part, or none, given the user's choice."""
+    if part in TARGETS and chosen not in (None, part) and chosen in TARGETS:
+        raise UserError(f"the firmware is built for the {part}: give that --target, or none")
+    if part not in TARGETS and chosen is None:
+        built = f"is built for the {part}" if part else "does not name its part"
+        raise UserError(f"the firmware {built}: give a --target from {', '.join(TARGETS)}")
+    return find_target(chosen or part or "")

@@ -42,16 +42,10 @@ mote_sha256_compress:
     out IO_SPL, r28
     /* fill the window from a down to h */
     adiw r28, 33
-    ldi r23, 8
+    ldi r23, 32
 .Lmote_sha256_compress_loop34:
-    ld r14, X+
-    ld r15, X+
-    ld r16, X+
-    ld r17, X+
-    st -Y, r17
-    st -Y, r16
-    st -Y, r15
-    st -Y, r14
+    ld r0, X+
+    st -Y, r0
     dec r23
     brne .Lmote_sha256_compress_loop34
     ldd r2, Y+28
@@ -391,16 +385,8 @@ mote_sha256_compress:
 .Lmote_sha256_compress_slide:
     sbiw r28, 32
     movw r26, r28
-    ldi r23, 4
-.Lmote_sha256_compress_loop383:
-    ldd r0, Y+32
-    st Y+, r0
-    ldd r0, Y+32
-    st Y+, r0
-    ldd r0, Y+32
-    st Y+, r0
-    ldd r0, Y+32
-    st Y+, r0
+    ldi r23, 8
+.Lmote_sha256_compress_loop377:
     ldd r0, Y+32
     st Y+, r0
     ldd r0, Y+32
@@ -410,7 +396,7 @@ mote_sha256_compress:
     ldd r0, Y+32
     st Y+, r0
     dec r23
-    brne .Lmote_sha256_compress_loop383
+    brne .Lmote_sha256_compress_loop377
     movw r28, r26
     tst r22
     breq .Lmote_sha256_compress_done
@@ -423,39 +409,24 @@ mote_sha256_compress:
     movw r30, r28
     subi r30, 192
     sbci r31, 255
-    ldd r27, Z+0
-    ldd r26, Z+1
-    movw r30, r26
-    adiw r30, 32
+    ld r27, Z+
+    ld r26, Z
+    adiw r26, 32
     ldi r23, 8
-.Lmote_sha256_compress_loop419:
-    sbiw r30, 4
-    ldd r14, Z+0
-    ld r0, Y
-    add r14, r0
-    std Z+0, r14
-    std Y+32, r1
-    st Y+, r1
-    ldd r14, Z+1
+.Lmote_sha256_compress_loop404:
+    clc
+    ldi r22, 4
+.Lmote_sha256_compress_loop407:
+    ld r14, -X
     ld r0, Y
     adc r14, r0
-    std Z+1, r14
+    st X, r14
     std Y+32, r1
     st Y+, r1
-    ldd r14, Z+2
-    ld r0, Y
-    adc r14, r0
-    std Z+2, r14
-    std Y+32, r1
-    st Y+, r1
-    ldd r14, Z+3
-    ld r0, Y
-    adc r14, r0
-    std Z+3, r14
-    std Y+32, r1
-    st Y+, r1
+    dec r22
+    brne .Lmote_sha256_compress_loop407
     dec r23
-    brne .Lmote_sha256_compress_loop419
+    brne .Lmote_sha256_compress_loop404
     adiw r28, 31
     in r0, IO_SREG
     cli

@@ -68,10 +68,11 @@ static mote_engine *open_import(void *job, uint16_t size) {
 
 mote_status mote_p256_keygen(uint8_t private_key[32], uint8_t public_key[65], const mote_rng *rng) {
     mote_p256_keygen_job job;
-    mote_engine *e = open_comb(&job, sizeof job);
-    e->blocking = true;
-    (void)mote_keygen_start(e, rng);
-    return mote_step_key_pair(e, mote_keygen_work, private_key, 32, public_key, 32);
+    open_comb(&job, sizeof job)->blocking = true;
+    (void)mote_keygen_start((mote_engine *)&job, rng);
+    return mote_job_step_both((mote_engine *)&job, mote_keygen_work,
+        private_key, MOTE_SHAPE(32, MOTE_K),
+        public_key, MOTE_SHAPE(32, MOTE_WITH_PREFIX | MOTE_X | MOTE_AND_NEXT_REGISTER));
 }
 
 mote_status mote_p256_keygen_start(mote_p256_keygen_job *job, const mote_rng *rng) {
@@ -82,7 +83,9 @@ mote_status mote_p256_keygen_step(
     mote_p256_keygen_job *job,
     uint8_t private_key[32],
     uint8_t public_key[65]) {
-    return mote_step_key_pair((mote_engine *)job, mote_keygen_work, private_key, 32, public_key, 32);
+    return mote_job_step_both((mote_engine *)job, mote_keygen_work,
+        private_key, MOTE_SHAPE(32, MOTE_K),
+        public_key, MOTE_SHAPE(32, MOTE_WITH_PREFIX | MOTE_X | MOTE_AND_NEXT_REGISTER));
 }
 
 mote_status mote_p256_public_key(
@@ -90,10 +93,10 @@ mote_status mote_p256_public_key(
     const uint8_t private_key[32],
     const mote_rng *rng) {
     mote_p256_public_key_job job;
-    mote_engine *e = open_comb(&job, sizeof job);
-    e->blocking = true;
-    (void)mote_public_key_start(e, private_key, rng);
-    return mote_step_public_key(e, mote_comb_step, public_key, 32);
+    open_comb(&job, sizeof job)->blocking = true;
+    (void)mote_public_key_start((mote_engine *)&job, private_key, rng);
+    return mote_job_step((mote_engine *)&job, mote_comb_step,
+        public_key, MOTE_SHAPE(32, MOTE_WITH_PREFIX | MOTE_X | MOTE_AND_NEXT_REGISTER));
 }
 
 mote_status mote_p256_public_key_start(
@@ -104,7 +107,8 @@ mote_status mote_p256_public_key_start(
 }
 
 mote_status mote_p256_public_key_step(mote_p256_public_key_job *job, uint8_t public_key[65]) {
-    return mote_step_public_key((mote_engine *)job, mote_comb_step, public_key, 32);
+    return mote_job_step((mote_engine *)job, mote_comb_step,
+        public_key, MOTE_SHAPE(32, MOTE_WITH_PREFIX | MOTE_X | MOTE_AND_NEXT_REGISTER));
 }
 
 mote_status mote_p256_ecdh(
@@ -113,10 +117,10 @@ mote_status mote_p256_ecdh(
     const uint8_t peer[65],
     const mote_rng *rng) {
     mote_p256_ecdh_job job;
-    mote_engine *e = open_ladder(&job, sizeof job);
-    e->blocking = true;
-    (void)mote_ecdh_start(e, private_key, peer, rng);
-    return mote_step_secret(e, mote_ladder_step, secret, 32);
+    open_ladder(&job, sizeof job)->blocking = true;
+    (void)mote_ecdh_start((mote_engine *)&job, private_key, peer, rng);
+    return mote_job_step((mote_engine *)&job, mote_ladder_step,
+        secret, MOTE_SHAPE(32, MOTE_X));
 }
 
 mote_status mote_p256_ecdh_start(
@@ -128,7 +132,8 @@ mote_status mote_p256_ecdh_start(
 }
 
 mote_status mote_p256_ecdh_step(mote_p256_ecdh_job *job, uint8_t secret[32]) {
-    return mote_step_secret((mote_engine *)job, mote_ladder_step, secret, 32);
+    return mote_job_step((mote_engine *)job, mote_ladder_step,
+        secret, MOTE_SHAPE(32, MOTE_X));
 }
 
 mote_status mote_p256_sign(
@@ -138,10 +143,10 @@ mote_status mote_p256_sign(
     size_t digest_len,
     const mote_rng *rng) {
     mote_p256_sign_job job;
-    mote_engine *e = open_comb(&job, sizeof job);
-    e->blocking = true;
-    (void)mote_sign_start(e, private_key, digest, digest_len, rng);
-    return mote_step_signature(e, mote_sign_work, signature, 32);
+    open_comb(&job, sizeof job)->blocking = true;
+    (void)mote_sign_start((mote_engine *)&job, private_key, digest, digest_len, rng);
+    return mote_job_step((mote_engine *)&job, mote_sign_work,
+        signature, MOTE_SHAPE(32, MOTE_Y | MOTE_AND_NEXT_REGISTER));
 }
 
 mote_status mote_p256_sign_start(
@@ -154,7 +159,8 @@ mote_status mote_p256_sign_start(
 }
 
 mote_status mote_p256_sign_step(mote_p256_sign_job *job, uint8_t signature[64]) {
-    return mote_step_signature((mote_engine *)job, mote_sign_work, signature, 32);
+    return mote_job_step((mote_engine *)job, mote_sign_work,
+        signature, MOTE_SHAPE(32, MOTE_Y | MOTE_AND_NEXT_REGISTER));
 }
 
 mote_status mote_p256_verify(
@@ -163,10 +169,9 @@ mote_status mote_p256_verify(
     const uint8_t *digest,
     size_t digest_len) {
     mote_p256_verify_job job;
-    mote_engine *e = open_verify(&job, sizeof job);
-    e->blocking = true;
-    (void)mote_verify_start(e, signature, public_key, digest, digest_len);
-    return mote_step_verdict(e, mote_verify_work_vartime);
+    open_verify(&job, sizeof job)->blocking = true;
+    (void)mote_verify_start((mote_engine *)&job, signature, public_key, digest, digest_len);
+    return mote_job_step((mote_engine *)&job, mote_verify_work_vartime, NULL, MOTE_NO_OUTPUT);
 }
 
 mote_status mote_p256_verify_start(
@@ -179,7 +184,7 @@ mote_status mote_p256_verify_start(
 }
 
 mote_status mote_p256_verify_step(mote_p256_verify_job *job) {
-    return mote_step_verdict((mote_engine *)job, mote_verify_work_vartime);
+    return mote_job_step((mote_engine *)job, mote_verify_work_vartime, NULL, MOTE_NO_OUTPUT);
 }
 
 mote_status mote_p256_verify_precomputed(
@@ -188,10 +193,9 @@ mote_status mote_p256_verify_precomputed(
     const uint8_t *digest,
     size_t digest_len) {
     mote_p256_verify_precomputed_job job;
-    mote_engine *e = open_precomputed(&job, sizeof job);
-    e->blocking = true;
-    (void)mote_verify_precomputed_start(e, signature, table, digest, digest_len);
-    return mote_step_verdict(e, mote_verify_precomputed_work_vartime);
+    open_precomputed(&job, sizeof job)->blocking = true;
+    (void)mote_verify_precomputed_start((mote_engine *)&job, signature, table, digest, digest_len);
+    return mote_job_step((mote_engine *)&job, mote_verify_precomputed_work_vartime, NULL, MOTE_NO_OUTPUT);
 }
 
 mote_status mote_p256_verify_precomputed_start(
@@ -204,15 +208,15 @@ mote_status mote_p256_verify_precomputed_start(
 }
 
 mote_status mote_p256_verify_precomputed_step(mote_p256_verify_precomputed_job *job) {
-    return mote_step_verdict((mote_engine *)job, mote_verify_precomputed_work_vartime);
+    return mote_job_step((mote_engine *)job, mote_verify_precomputed_work_vartime, NULL, MOTE_NO_OUTPUT);
 }
 
 mote_status mote_p256_import_public_key(uint8_t public_key[65], const uint8_t *in, size_t len) {
     mote_p256_import_public_key_job job;
-    mote_engine *e = open_import(&job, sizeof job);
-    e->blocking = true;
-    (void)mote_import_start(e, in, len, MOTE_FLASH_ADDRESS(mote_p256_algorithm));
-    return mote_step_public_key(e, mote_import_work_vartime, public_key, 32);
+    open_import(&job, sizeof job)->blocking = true;
+    (void)mote_import_start((mote_engine *)&job, in, len, MOTE_FLASH_ADDRESS(mote_p256_algorithm));
+    return mote_job_step((mote_engine *)&job, mote_import_work_vartime,
+        public_key, MOTE_SHAPE(32, MOTE_WITH_PREFIX | MOTE_X | MOTE_AND_NEXT_REGISTER));
 }
 
 mote_status mote_p256_import_public_key_start(
@@ -225,7 +229,8 @@ mote_status mote_p256_import_public_key_start(
 mote_status mote_p256_import_public_key_step(
     mote_p256_import_public_key_job *job,
     uint8_t public_key[65]) {
-    return mote_step_public_key((mote_engine *)job, mote_import_work_vartime, public_key, 32);
+    return mote_job_step((mote_engine *)job, mote_import_work_vartime,
+        public_key, MOTE_SHAPE(32, MOTE_WITH_PREFIX | MOTE_X | MOTE_AND_NEXT_REGISTER));
 }
 
 mote_status mote_p256_check_public_key(const uint8_t public_key[65]) {

@@ -254,7 +254,7 @@ mote_status mote_p256_small_sign(
     size_t digest_len,
     const mote_rng *rng);
 typedef struct {
-    MOTE_JOB_STORAGE(736);
+    MOTE_JOB_STORAGE(672);
 } mote_p256_small_sign_job;
 MOTE_MUST_CHECK
 mote_status mote_p256_small_sign_start(

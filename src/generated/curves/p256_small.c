@@ -14,7 +14,7 @@ mote_multiply MULTIPLY;
 
 extern const uint8_t mote_p256_algorithm[];
 
-const uint8_t mote_p256_secret_program[650] MOTE_IN_FLASH(mote_p256_secret_program) = {
+const uint8_t mote_p256_point_constants[208] MOTE_IN_FLASH(mote_p256_point_constants) = {
     0x20, 0x00, /* REGISTER_BYTES */
     0x00, 0x01, /* FIELD_BITS */
     0x00, 0x01, /* ORDER_BITS */
@@ -35,62 +35,129 @@ const uint8_t mote_p256_secret_program[650] MOTE_IN_FLASH(mote_p256_secret_progr
     /* B */
     0x7f, 0xf7, 0x12, 0xa7, 0x88, 0x7d, 0x73, 0x62, 0x43, 0xc2, 0x10, 0xe2, 0x32, 0x17, 0xc0, 0xb3,
     0x5a, 0xbb, 0x84, 0xdc, 0xaf, 0x82, 0x88, 0x96, 0xd0, 0x20, 0x1d, 0x12, 0x77, 0x18, 0xc0, 0x70,
-    /* LADDER_FACTOR */
-    0xb0, 0x01, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x70, 0xff, 0xff, 0xff, 0xbf, 0xfd, 0xff, 0xff,
-    0x6f, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xdf, 0xfe, 0xff, 0xff, 0xcf, 0x02, 0x00, 0x00,
     /* GX */
     0x3c, 0x14, 0xa9, 0x18, 0xd4, 0x30, 0xe7, 0x79, 0x01, 0xb6, 0xed, 0x5f, 0xfc, 0x95, 0xba, 0x75,
     0x10, 0x25, 0x62, 0x77, 0x2b, 0x73, 0xfb, 0x79, 0xc6, 0x55, 0x37, 0xa5, 0x76, 0x5f, 0x90, 0x18,
     /* GY */
     0x15, 0xac, 0x2a, 0x9d, 0xaf, 0xa6, 0xe4, 0xbb, 0xb9, 0xc8, 0x33, 0x74, 0xc8, 0x71, 0x95, 0x16,
     0x4b, 0xe6, 0x43, 0xba, 0x11, 0x0d, 0xd1, 0xa5, 0x0a, 0xbb, 0x10, 0x4b, 0x31, 0xfe, 0xe3, 0x0a,
-    0x0d, 0xc1, /* ecdh: CALL import */
-    0x7c, 0xe0, /* JUMP_IF bad_key */
+};
+
+const uint8_t mote_p256_key_constants[176] MOTE_IN_FLASH(mote_p256_key_constants) = {
+    0x20, 0x00, /* REGISTER_BYTES */
+    0x00, 0x01, /* FIELD_BITS */
+    0x00, 0x01, /* ORDER_BITS */
+    0x4e, 0x02, /* DIVSTEPS */
+    0x04, 0x00, /* COMB_TABLES */
+    0x0d, 0x00, /* COMB_COLUMNS */
+    0x01, 0x00, /* COMB_GUARDED */
+    0x01, 0x00, /* CONVERTS_TABLES */
+    /* P */
+    0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x00, 0x00, 0x00, 0x00,
+    0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x01, 0x00, 0x00, 0x00, 0xff, 0xff, 0xff, 0xff,
+    /* N */
+    0x51, 0x25, 0x63, 0xfc, 0xc2, 0xca, 0xb9, 0xf3, 0x84, 0x9e, 0x17, 0xa7, 0xad, 0xfa, 0xe6, 0xbc,
+    0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x00, 0x00, 0x00, 0x00, 0xff, 0xff, 0xff, 0xff,
+    /* R_SQUARED */
+    0x03, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0xff, 0xff, 0xff, 0xff, 0xfb, 0xff, 0xff, 0xff,
+    0xfe, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xfd, 0xff, 0xff, 0xff, 0x04, 0x00, 0x00, 0x00,
+    /* B */
+    0x7f, 0xf7, 0x12, 0xa7, 0x88, 0x7d, 0x73, 0x62, 0x43, 0xc2, 0x10, 0xe2, 0x32, 0x17, 0xc0, 0xb3,
+    0x5a, 0xbb, 0x84, 0xdc, 0xaf, 0x82, 0x88, 0x96, 0xd0, 0x20, 0x1d, 0x12, 0x77, 0x18, 0xc0, 0x70,
+    /* HALF */
+    0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x80, 0x00, 0x00, 0x00, 0x00,
+    0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x80, 0x00, 0x00, 0x00, 0x80, 0xff, 0xff, 0xff, 0x7f,
+};
+
+const uint8_t mote_p256_secret_program[492] MOTE_IN_FLASH(mote_p256_secret_program) = {
+    0x00, 0xb0, /* keygen: EXIT OK */
+    0x80, 0x20, /* COUNT 128 */
+    0x02, 0xb0, /* loop2: EXIT KEY */
+    0x17, 0xc0, /* CALL is_k_invalid */
+    0x06, 0xe0, /* JUMP_IF next_key */
+    0x0a, 0xf0, /* JUMP derive */
+    0x02, 0xd0, /* next_key: LOOP loop2 */
+    0x69, 0xb0, /* EXIT RNG_FAILED */
+    0x14, 0xc0, /* public_key: CALL check_key */
     0x00, 0xb0, /* EXIT OK */
-    0x7f, 0xf0, /* JUMP multiply */
-    0x3c, 0xb0, /* bad_key: EXIT BAD_PUBLIC_KEY */
-    0x05, 0xaa, /* public_key: CONSTANT PX, GX */
-    0x06, 0xab, /* CONSTANT PY, GY */
-    0x94, 0xc0, /* multiply: CALL ladder */
+    0x4c, 0xc0, /* derive: CALL base_ladder */
     0x00, 0xb0, /* EXIT OK */
-    0x03, 0xb0, /* retry: EXIT NONCE */
-    0x05, 0xaa, /* sign: CONSTANT PX, GX */
-    0x06, 0xab, /* CONSTANT PY, GY */
-    0x94, 0xc0, /* CALL ladder */
-    0x02, 0xb0, /* EXIT INPUTS */
+    0x14, 0xc0, /* ecdh: CALL check_key */
+    0xbe, 0xc0, /* CALL import */
+    0x12, 0xe0, /* JUMP_IF bad_peer */
+    0x00, 0xb0, /* EXIT OK */
+    0x4e, 0xc0, /* CALL ladder */
+    0x00, 0xb0, /* EXIT OK */
+    0x3c, 0xb0, /* bad_peer: EXIT BAD_PUBLIC_KEY */
+    0x55, 0xb0, /* bad_key: EXIT BAD_PRIVATE_KEY */
+    0x17, 0xc0, /* check_key: CALL is_k_invalid */
+    0x13, 0xe0, /* JUMP_IF bad_key */
+    0x00, 0xf0, /* JUMP return */
+    0xc1, 0x33, /* is_k_invalid: DIFFERENCE T0, K, ZERO */
+    0x01, 0xa0, /* is_invalid: CONSTANT MODULUS, N */
+    0x13, 0x52, /* LESS SPARE, ZERO, T0 */
+    0x1d, 0xe0, /* JUMP_IF positive */
+    0x10, 0x52, /* LESS SPARE, ZERO, MODULUS */
+    0x00, 0xf0, /* JUMP return */
+    0x31, 0x64, /* positive: ADD T1, T0, ZERO */
+    0x43, 0x52, /* LESS SPARE, T1, T0 */
+    0x00, 0xf0, /* JUMP return */
+    0x14, 0xc0, /* sign: CALL check_key */
+    0xc1, 0x3e, /* DIFFERENCE SAVED_Y, K, ZERO */
+    0xf1, 0x6f, /* ADD SAVED_Z, SAVED_Z, ZERO */
+    0x00, 0xb0, /* EXIT OK */
+    0x03, 0xb0, /* next_nonce: EXIT NONCE */
+    0x17, 0xc0, /* CALL is_k_invalid */
+    0x24, 0xe0, /* JUMP_IF next_nonce */
+    0x4c, 0xc0, /* CALL base_ladder */
     0x01, 0xa0, /* CONSTANT MODULUS, N */
     0x71, 0x68, /* ADD Y, X, ZERO */
-    0xa1, 0x34, /* DIFFERENCE T1, PX, ZERO */
+    0xe1, 0x34, /* DIFFERENCE T1, SAVED_Y, ZERO */
     0x81, 0x39, /* DIFFERENCE Z, Y, ZERO */
-    0x3d, 0xc1, /* CALL scale */
-    0x6b, 0x66, /* ADD T3, T3, PY */
+    0xee, 0xc0, /* CALL scale */
+    0x6f, 0x66, /* ADD T3, T3, SAVED_Z */
     0xc1, 0x39, /* DIFFERENCE Z, K, ZERO */
-    0x25, 0xc1, /* CALL divide */
-    0x01, 0x9f, /* ODD SAVED_Z, and halve */
-    0x8f, 0x52, /* LESS SPARE, Y, SAVED_Z */
-    0x81, 0xe0, /* JUMP_IF retry */
-    0x9f, 0x52, /* LESS SPARE, Z, SAVED_Z */
-    0x81, 0xe0, /* JUMP_IF retry */
+    0xd6, 0xc0, /* CALL divide */
+    0x81, 0x33, /* DIFFERENCE T0, Y, ZERO */
+    0x18, 0xc0, /* CALL is_invalid */
+    0x24, 0xe0, /* JUMP_IF next_nonce */
+    0x91, 0x33, /* DIFFERENCE T0, Z, ZERO */
+    0x18, 0xc0, /* CALL is_invalid */
+    0x24, 0xe0, /* JUMP_IF next_nonce */
     0x00, 0xb0, /* EXIT OK */
+    0x01, 0xac, /* halfway: CONSTANT K, N */
+    0xcd, 0x3c, /* DIFFERENCE K, K, SAVED_X */
+    0xcd, 0x52, /* LESS SPARE, K, SAVED_X */
+    0xcd, 0x32, /* DIFFERENCE SPARE, K, SAVED_X */
+    0xd2, 0x0c, /* ADD_IF K, SAVED_X, SPARE */
+    0x00, 0xf0, /* JUMP return */
+    0x01, 0x34, /* is_special: DIFFERENCE T1, MODULUS, ZERO */
+    0x01, 0x94, /* ODD T1, and halve */
+    0x44, 0x64, /* ADD T1, T1, T1 */
+    0x14, 0x74, /* SUB T1, ZERO, T1 */
+    0x44, 0x64, /* ADD T1, T1, T1 */
+    0xc4, 0x52, /* LESS SPARE, K, T1 */
+    0x00, 0xf0, /* JUMP return */
+    0x37, 0x32, /* swap: DIFFERENCE SPARE, T0, X */
+    0x72, 0x07, /* ADD_IF X, X, SPARE */
+    0x32, 0x13, /* SUB_IF T0, T0, SPARE */
+    0x48, 0x32, /* DIFFERENCE SPARE, T1, Y */
+    0x82, 0x08, /* ADD_IF Y, Y, SPARE */
+    0x42, 0x14, /* SUB_IF T1, T1, SPARE */
+    0x00, 0xf0, /* JUMP return */
+    0x96, 0xb0, /* fault: EXIT FAULT */
+    0x04, 0xaa, /* base_ladder: CONSTANT PX, GX */
+    0x05, 0xab, /* CONSTANT PY, GY */
     0x01, 0xb0, /* ladder: EXIT Z */
     0xc1, 0x3d, /* DIFFERENCE SAVED_X, K, ZERO */
-    0x01, 0xa6, /* CONSTANT T3, N */
     0x00, 0xa0, /* CONSTANT MODULUS, P */
-    0x6c, 0x33, /* DIFFERENCE T0, T3, K */
-    0x3c, 0x52, /* LESS SPARE, T0, K */
-    0x3c, 0x32, /* DIFFERENCE SPARE, T0, K */
-    0xc2, 0x0e, /* ADD_IF SAVED_Y, K, SPARE */
+    0x37, 0xc0, /* CALL halfway */
     0xbb, 0x73, /* SUB T0, PY, PY */
     0x3b, 0x73, /* SUB T0, T0, PY */
     0x3b, 0x32, /* DIFFERENCE SPARE, T0, PY */
     0xb2, 0x0b, /* ADD_IF PY, PY, SPARE */
-    0x01, 0x3f, /* DIFFERENCE SAVED_Z, MODULUS, ZERO */
-    0x01, 0x9f, /* ODD SAVED_Z, and halve */
-    0xff, 0x6f, /* ADD SAVED_Z, SAVED_Z, SAVED_Z */
-    0x1f, 0x7f, /* SUB SAVED_Z, ZERO, SAVED_Z */
-    0xff, 0x6f, /* ADD SAVED_Z, SAVED_Z, SAVED_Z */
-    0xef, 0x52, /* LESS SPARE, SAVED_Y, SAVED_Z */
-    0xef, 0x0c, /* ADD_IF K, SAVED_Y, SAVED_Z */
+    0x3d, 0xc0, /* CALL is_special */
+    0xc4, 0x0c, /* ADD_IF K, K, T1 */
     0x01, 0xa6, /* CONSTANT T3, N */
     0xc6, 0x4c, /* SUM K, K, T3 */
     0xc6, 0x0c, /* ADD_IF K, K, T3 */
@@ -116,8 +183,8 @@ const uint8_t mote_p256_secret_program[650] MOTE_IN_FLASH(mote_p256_secret_progr
     0x33, 0x77, /* SUB X, T0, T0 */
     0x33, 0x85, /* MUL T2, T0, T0 */
     0x00, 0x21, /* COUNT 256 */
-    0xcc, 0x4c, /* loop72: SUM K, K, K */
-    0x06, 0xc1, /* CALL swap */
+    0xcc, 0x4c, /* loop113: SUM K, K, K */
+    0x44, 0xc0, /* CALL swap */
     0x75, 0x87, /* MUL X, X, T2 */
     0x35, 0x83, /* MUL T0, T0, T2 */
     0x84, 0x85, /* MUL T2, Y, T1 */
@@ -137,9 +204,16 @@ const uint8_t mote_p256_secret_program[650] MOTE_IN_FLASH(mote_p256_secret_progr
     0x65, 0x84, /* MUL T1, T3, T2 */
     0x48, 0x64, /* ADD T1, T1, Y */
     0x55, 0x85, /* MUL T2, T2, T2 */
-    0x06, 0xc1, /* CALL swap */
-    0xc0, 0xd0, /* LOOP loop72 */
-    0x04, 0xac, /* CONSTANT K, LADDER_FACTOR */
+    0x44, 0xc0, /* CALL swap */
+    0x71, 0xd0, /* LOOP loop113 */
+    0x02, 0xa9, /* CONSTANT Z, R_SQUARED */
+    0x99, 0x6c, /* ADD K, Z, Z */
+    0xcc, 0x6c, /* ADD K, K, K */
+    0xcc, 0x6c, /* ADD K, K, K */
+    0xc9, 0x6c, /* ADD K, K, Z */
+    0x04, 0x20, /* COUNT 4 */
+    0xcc, 0x6c, /* loop142: ADD K, K, K */
+    0x8e, 0xd0, /* LOOP loop142 */
     0x73, 0x84, /* MUL T1, X, T0 */
     0x66, 0x85, /* MUL T2, T3, T3 */
     0x73, 0x69, /* ADD Z, X, T0 */
@@ -162,8 +236,9 @@ const uint8_t mote_p256_secret_program[650] MOTE_IN_FLASH(mote_p256_secret_progr
     0x41, 0x39, /* DIFFERENCE Z, T1, ZERO */
     0x3c, 0x83, /* MUL T0, T0, K */
     0x31, 0x36, /* DIFFERENCE T3, T0, ZERO */
-    0x25, 0xc1, /* CALL divide */
-    0xef, 0x52, /* LESS SPARE, SAVED_Y, SAVED_Z */
+    0xd6, 0xc0, /* CALL divide */
+    0x37, 0xc0, /* CALL halfway */
+    0x3d, 0xc0, /* CALL is_special */
     0x99, 0x83, /* MUL T0, Z, Z */
     0x73, 0x84, /* MUL T1, X, T0 */
     0x39, 0x83, /* MUL T0, T0, Z */
@@ -182,16 +257,8 @@ const uint8_t mote_p256_secret_program[650] MOTE_IN_FLASH(mote_p256_secret_progr
     0x41, 0x37, /* DIFFERENCE X, T1, ZERO */
     0xb3, 0x83, /* MUL T0, PY, T0 */
     0x31, 0x38, /* DIFFERENCE Y, T0, ZERO */
-    0x0d, 0xc1, /* CALL import */
-    0x05, 0xe1, /* JUMP_IF fault */
-    0x00, 0xf0, /* JUMP return */
-    0x96, 0xb0, /* fault: EXIT FAULT */
-    0x37, 0x32, /* swap: DIFFERENCE SPARE, T0, X */
-    0x72, 0x07, /* ADD_IF X, X, SPARE */
-    0x32, 0x13, /* SUB_IF T0, T0, SPARE */
-    0x48, 0x32, /* DIFFERENCE SPARE, T1, Y */
-    0x82, 0x08, /* ADD_IF Y, Y, SPARE */
-    0x42, 0x14, /* SUB_IF T1, T1, SPARE */
+    0xbe, 0xc0, /* CALL import */
+    0x4b, 0xe0, /* JUMP_IF fault */
     0x00, 0xf0, /* JUMP return */
     0x00, 0xa0, /* import: CONSTANT MODULUS, P */
     0x71, 0x63, /* ADD T0, X, ZERO */
@@ -218,12 +285,12 @@ const uint8_t mote_p256_secret_program[650] MOTE_IN_FLASH(mote_p256_secret_progr
     0x13, 0x52, /* LESS SPARE, ZERO, T0 */
     0x00, 0xf0, /* JUMP return */
     0x00, 0x22, /* divide: COUNT 512 */
-    0x99, 0x69, /* loop174: ADD Z, Z, Z */
-    0x26, 0xd1, /* LOOP loop174 */
+    0x99, 0x69, /* loop215: ADD Z, Z, Z */
+    0xd7, 0xd0, /* LOOP loop215 */
     0x01, 0x33, /* DIFFERENCE T0, MODULUS, ZERO */
     0x11, 0x34, /* DIFFERENCE T1, ZERO, ZERO */
     0x00, 0x22, /* COUNT 512 */
-    0x00, 0x99, /* loop179: ODD Z */
+    0x00, 0x99, /* loop220: ODD Z */
     0x13, 0x05, /* ADD_IF T2, ZERO, T0 */
     0x95, 0x52, /* LESS SPARE, Z, T2 */
     0x39, 0x32, /* DIFFERENCE SPARE, T0, Z */
@@ -238,64 +305,34 @@ const uint8_t mote_p256_secret_program[650] MOTE_IN_FLASH(mote_p256_secret_progr
     0x65, 0x76, /* SUB T3, T3, T2 */
     0x01, 0x99, /* ODD Z, and halve */
     0x44, 0x64, /* ADD T1, T1, T1 */
-    0x2b, 0xd1, /* LOOP loop179 */
+    0xdc, 0xd0, /* LOOP loop220 */
     0x41, 0x39, /* DIFFERENCE Z, T1, ZERO */
     0x00, 0xf0, /* JUMP return */
     0x11, 0x36, /* scale: DIFFERENCE T3, ZERO, ZERO */
     0x00, 0x21, /* COUNT 256 */
-    0x66, 0x66, /* loop199: ADD T3, T3, T3 */
+    0x66, 0x66, /* loop240: ADD T3, T3, T3 */
     0x44, 0x44, /* SUM T1, T1, T1 */
     0x99, 0x13, /* SUB_IF T0, Z, Z */
     0x63, 0x66, /* ADD T3, T3, T0 */
-    0x3f, 0xd1, /* LOOP loop199 */
+    0xf0, 0xd0, /* LOOP loop240 */
     0x00, 0xf0, /* JUMP return */
 };
 
-static mote_engine *open_public_key(void *job, uint16_t size) {
-    mote_engine *e = mote_job_open(job, size, NULL, MOTE_FLASH_ADDRESS(mote_p256_secret_program));
-    mote_machine_reset(e, MULTIPLY, 125);
+static mote_engine *open_secret_at(void *job, uint16_t size, uint16_t entry) {
+    const mote_flash constants = MOTE_FLASH_ADDRESS(mote_p256_point_constants);
+    mote_engine *e = mote_job_open(job, size, NULL, constants);
+    e->use.machine.multiply = MULTIPLY;
+    e->use.machine.program = MOTE_FLASH_ADDRESS(mote_p256_secret_program);
+    e->use.machine.next = entry;
     return e;
 }
 
-static mote_engine *open_ecdh(void *job, uint16_t size) {
-    mote_engine *e = mote_job_open(job, size, NULL, MOTE_FLASH_ADDRESS(mote_p256_secret_program));
-    mote_machine_reset(e, MULTIPLY, 120);
-    return e;
-}
+#define open_keygen(job, size) open_secret_at(job, size, 0)
+#define open_public_key(job, size) open_secret_at(job, size, 8)
+#define open_ecdh(job, size) open_secret_at(job, size, 12)
+#define open_sign(job, size) open_secret_at(job, size, 32)
 
-static mote_engine *open_sign(void *job, uint16_t size) {
-    mote_engine *e = mote_job_open(job, size, NULL, MOTE_FLASH_ADDRESS(mote_p256_secret_program));
-    mote_machine_reset(e, MULTIPLY, 130);
-    return e;
-}
-
-const uint8_t mote_p256_verify_program[550] MOTE_IN_FLASH(mote_p256_verify_program) = {
-    0x20, 0x00, /* REGISTER_BYTES */
-    0x00, 0x01, /* FIELD_BITS */
-    0x00, 0x01, /* ORDER_BITS */
-    0x4e, 0x02, /* DIVSTEPS */
-    0x04, 0x00, /* COMB_TABLES */
-    0x0d, 0x00, /* COMB_COLUMNS */
-    0x01, 0x00, /* COMB_GUARDED */
-    0x01, 0x00, /* CONVERTS_TABLES */
-    /* P */
-    0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x00, 0x00, 0x00, 0x00,
-    0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x01, 0x00, 0x00, 0x00, 0xff, 0xff, 0xff, 0xff,
-    /* N */
-    0x51, 0x25, 0x63, 0xfc, 0xc2, 0xca, 0xb9, 0xf3, 0x84, 0x9e, 0x17, 0xa7, 0xad, 0xfa, 0xe6, 0xbc,
-    0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x00, 0x00, 0x00, 0x00, 0xff, 0xff, 0xff, 0xff,
-    /* R_SQUARED */
-    0x03, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0xff, 0xff, 0xff, 0xff, 0xfb, 0xff, 0xff, 0xff,
-    0xfe, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xfd, 0xff, 0xff, 0xff, 0x04, 0x00, 0x00, 0x00,
-    /* B */
-    0x7f, 0xf7, 0x12, 0xa7, 0x88, 0x7d, 0x73, 0x62, 0x43, 0xc2, 0x10, 0xe2, 0x32, 0x17, 0xc0, 0xb3,
-    0x5a, 0xbb, 0x84, 0xdc, 0xaf, 0x82, 0x88, 0x96, 0xd0, 0x20, 0x1d, 0x12, 0x77, 0x18, 0xc0, 0x70,
-    /* GX */
-    0x3c, 0x14, 0xa9, 0x18, 0xd4, 0x30, 0xe7, 0x79, 0x01, 0xb6, 0xed, 0x5f, 0xfc, 0x95, 0xba, 0x75,
-    0x10, 0x25, 0x62, 0x77, 0x2b, 0x73, 0xfb, 0x79, 0xc6, 0x55, 0x37, 0xa5, 0x76, 0x5f, 0x90, 0x18,
-    /* GY */
-    0x15, 0xac, 0x2a, 0x9d, 0xaf, 0xa6, 0xe4, 0xbb, 0xb9, 0xc8, 0x33, 0x74, 0xc8, 0x71, 0x95, 0x16,
-    0x4b, 0xe6, 0x43, 0xba, 0x11, 0x0d, 0xd1, 0xa5, 0x0a, 0xbb, 0x10, 0x4b, 0x31, 0xfe, 0xe3, 0x0a,
+const uint8_t mote_p256_verify_program[342] MOTE_IN_FLASH(mote_p256_verify_program) = {
     0x00, 0xa0, /* import: CONSTANT MODULUS, P */
     0x71, 0x63, /* ADD T0, X, ZERO */
     0x37, 0x52, /* LESS SPARE, T0, X */
@@ -321,14 +358,14 @@ const uint8_t mote_p256_verify_program[550] MOTE_IN_FLASH(mote_p256_verify_progr
     0x13, 0x52, /* LESS SPARE, ZERO, T0 */
     0x00, 0xf0, /* JUMP return */
     0x13, 0x52, /* check_scalar: LESS SPARE, ZERO, T0 */
-    0x83, 0xe0, /* JUMP_IF positive */
+    0x1b, 0xe0, /* JUMP_IF positive */
     0x33, 0xb0, /* bad_signature: EXIT BAD_SIGNATURE */
     0x30, 0x52, /* positive: LESS SPARE, T0, MODULUS */
     0x00, 0xe0, /* JUMP_IF return */
-    0x82, 0xf0, /* JUMP bad_signature */
+    0x1a, 0xf0, /* JUMP bad_signature */
     0x00, 0x22, /* divide: COUNT 512 */
     0x99, 0x69, /* loop31: ADD Z, Z, Z */
-    0x87, 0xd0, /* LOOP loop31 */
+    0x1f, 0xd0, /* LOOP loop31 */
     0x01, 0x33, /* DIFFERENCE T0, MODULUS, ZERO */
     0x11, 0x34, /* DIFFERENCE T1, ZERO, ZERO */
     0x00, 0x22, /* COUNT 512 */
@@ -347,7 +384,7 @@ const uint8_t mote_p256_verify_program[550] MOTE_IN_FLASH(mote_p256_verify_progr
     0x65, 0x76, /* SUB T3, T3, T2 */
     0x01, 0x99, /* ODD Z, and halve */
     0x44, 0x64, /* ADD T1, T1, T1 */
-    0x8c, 0xd0, /* LOOP loop36 */
+    0x24, 0xd0, /* LOOP loop36 */
     0x41, 0x39, /* DIFFERENCE Z, T1, ZERO */
     0x00, 0xf0, /* JUMP return */
     0x11, 0x36, /* scale: DIFFERENCE T3, ZERO, ZERO */
@@ -356,66 +393,66 @@ const uint8_t mote_p256_verify_program[550] MOTE_IN_FLASH(mote_p256_verify_progr
     0x44, 0x44, /* SUM T1, T1, T1 */
     0x99, 0x13, /* SUB_IF T0, Z, Z */
     0x63, 0x66, /* ADD T3, T3, T0 */
-    0xa0, 0xd0, /* LOOP loop56 */
+    0x38, 0xd0, /* LOOP loop56 */
     0x00, 0xf0, /* JUMP return */
     0x3c, 0xb0, /* bad_key: EXIT BAD_PUBLIC_KEY */
-    0x68, 0xc0, /* verify: CALL import */
-    0xa6, 0xe0, /* JUMP_IF bad_key */
+    0x00, 0xc0, /* verify: CALL import */
+    0x3e, 0xe0, /* JUMP_IF bad_key */
     0x01, 0xa0, /* CONSTANT MODULUS, N */
     0xe1, 0x33, /* DIFFERENCE T0, SAVED_Y, ZERO */
-    0x80, 0xc0, /* CALL check_scalar */
+    0x18, 0xc0, /* CALL check_scalar */
     0x91, 0x33, /* DIFFERENCE T0, Z, ZERO */
-    0x80, 0xc0, /* CALL check_scalar */
+    0x18, 0xc0, /* CALL check_scalar */
     0x00, 0xb0, /* EXIT OK */
     0x01, 0x36, /* DIFFERENCE T3, MODULUS, ZERO */
     0x01, 0x96, /* ODD T3, and halve */
     0x66, 0x66, /* ADD T3, T3, T3 */
     0x16, 0x76, /* SUB T3, ZERO, T3 */
-    0x86, 0xc0, /* CALL divide */
-    0xc1, 0x34, /* DIFFERENCE T1, K, ZERO */
-    0x9e, 0xc0, /* CALL scale */
+    0x1e, 0xc0, /* CALL divide */
+    0xf1, 0x34, /* DIFFERENCE T1, SAVED_Z, ZERO */
+    0x36, 0xc0, /* CALL scale */
     0x61, 0x3c, /* DIFFERENCE K, T3, ZERO */
     0xe1, 0x34, /* DIFFERENCE T1, SAVED_Y, ZERO */
-    0x9e, 0xc0, /* CALL scale */
+    0x36, 0xc0, /* CALL scale */
     0x61, 0x3d, /* DIFFERENCE SAVED_X, T3, ZERO */
     0x00, 0xa0, /* CONSTANT MODULUS, P */
     0xa1, 0x3f, /* DIFFERENCE SAVED_Z, PX, ZERO */
     0xb1, 0x32, /* DIFFERENCE SPARE, PY, ZERO */
     0x11, 0x39, /* DIFFERENCE Z, ZERO, ZERO */
     0x00, 0x21, /* COUNT 256 */
-    0xef, 0xc0, /* loop87: CALL double */
+    0x87, 0xc0, /* loop87: CALL double */
     0xcc, 0x4c, /* SUM K, K, K */
-    0xc5, 0xe0, /* JUMP_IF no_base */
+    0x5d, 0xe0, /* JUMP_IF no_base */
     0x04, 0xaa, /* CONSTANT PX, GX */
     0x05, 0xab, /* CONSTANT PY, GY */
-    0xdc, 0xc0, /* CALL add */
+    0x74, 0xc0, /* CALL add */
     0xdd, 0x4d, /* no_base: SUM SAVED_X, SAVED_X, SAVED_X */
-    0xca, 0xe0, /* JUMP_IF no_key */
+    0x62, 0xe0, /* JUMP_IF no_key */
     0xf1, 0x3a, /* DIFFERENCE PX, SAVED_Z, ZERO */
     0x21, 0x3b, /* DIFFERENCE PY, SPARE, ZERO */
-    0xdc, 0xc0, /* CALL add */
-    0xbf, 0xd0, /* no_key: LOOP loop87 */
+    0x74, 0xc0, /* CALL add */
+    0x57, 0xd0, /* no_key: LOOP loop87 */
     0x19, 0x53, /* LESS T0, ZERO, Z */
-    0xd2, 0xe0, /* JUMP_IF candidate */
-    0x82, 0xf0, /* JUMP bad_signature */
+    0x6a, 0xe0, /* JUMP_IF candidate */
+    0x1a, 0xf0, /* JUMP bad_signature */
     0x01, 0xa3, /* mismatch: CONSTANT T0, N */
     0xe3, 0x4e, /* SUM SAVED_Y, SAVED_Y, T0 */
-    0xd2, 0xe0, /* JUMP_IF candidate */
-    0x82, 0xf0, /* JUMP bad_signature */
+    0x6a, 0xe0, /* JUMP_IF candidate */
+    0x1a, 0xf0, /* JUMP bad_signature */
     0xe1, 0x33, /* candidate: DIFFERENCE T0, SAVED_Y, ZERO */
-    0x80, 0xc0, /* CALL check_scalar */
+    0x18, 0xc0, /* CALL check_scalar */
     0x02, 0xa3, /* CONSTANT T0, R_SQUARED */
     0xe3, 0x83, /* MUL T0, SAVED_Y, T0 */
     0x99, 0x84, /* MUL T1, Z, Z */
     0x34, 0x83, /* MUL T0, T0, T1 */
     0x37, 0x73, /* SUB T0, T0, X */
     0x13, 0x53, /* LESS T0, ZERO, T0 */
-    0xce, 0xe0, /* JUMP_IF mismatch */
+    0x66, 0xe0, /* JUMP_IF mismatch */
     0x00, 0xb0, /* EXIT OK */
     0x19, 0x53, /* add: LESS T0, ZERO, Z */
-    0xe8, 0xe0, /* JUMP_IF finite */
+    0x80, 0xe0, /* JUMP_IF finite */
     0x03, 0xa9, /* CONSTANT Z, B */
-    0xe3, 0xc0, /* CALL align */
+    0x7b, 0xc0, /* CALL align */
     0xa1, 0x37, /* DIFFERENCE X, PX, ZERO */
     0xb1, 0x38, /* DIFFERENCE Y, PY, ZERO */
     0x00, 0xf0, /* JUMP return */
@@ -424,13 +461,13 @@ const uint8_t mote_p256_verify_program[550] MOTE_IN_FLASH(mote_p256_verify_progr
     0x39, 0x83, /* MUL T0, T0, Z */
     0xb3, 0x8b, /* MUL PY, PY, T0 */
     0x00, 0xf0, /* JUMP return */
-    0xe3, 0xc0, /* finite: CALL align */
+    0x7b, 0xc0, /* finite: CALL align */
     0x7a, 0x33, /* DIFFERENCE T0, X, PX */
     0x13, 0x53, /* LESS T0, ZERO, T0 */
-    0x01, 0xe1, /* JUMP_IF different */
+    0x99, 0xe0, /* JUMP_IF different */
     0x8b, 0x33, /* DIFFERENCE T0, Y, PY */
     0x13, 0x53, /* LESS T0, ZERO, T0 */
-    0x01, 0xe1, /* JUMP_IF different */
+    0x99, 0xe0, /* JUMP_IF different */
     0x99, 0x83, /* double: MUL T0, Z, Z */
     0x73, 0x74, /* SUB T1, X, T0 */
     0x73, 0x63, /* ADD T0, X, T0 */
@@ -469,54 +506,36 @@ const uint8_t mote_p256_verify_program[550] MOTE_IN_FLASH(mote_p256_verify_progr
     0x00, 0xf0, /* JUMP return */
 };
 
-static mote_engine *open_verify(void *job, uint16_t size) {
-    mote_engine *e = mote_job_open(job, size, NULL, MOTE_FLASH_ADDRESS(mote_p256_verify_program));
-    mote_machine_reset(e, MULTIPLY, 167);
+static mote_engine *open_verify_at(void *job, uint16_t size, uint16_t entry) {
+    const mote_flash constants = MOTE_FLASH_ADDRESS(mote_p256_point_constants);
+    mote_engine *e = mote_job_open(job, size, NULL, constants);
+    e->use.machine.multiply = MULTIPLY;
+    e->use.machine.program = MOTE_FLASH_ADDRESS(mote_p256_verify_program);
+    e->use.machine.next = entry;
     return e;
 }
 
-const uint8_t mote_p256_key_program[292] MOTE_IN_FLASH(mote_p256_key_program) = {
-    0x20, 0x00, /* REGISTER_BYTES */
-    0x00, 0x01, /* FIELD_BITS */
-    0x00, 0x01, /* ORDER_BITS */
-    0x4e, 0x02, /* DIVSTEPS */
-    0x04, 0x00, /* COMB_TABLES */
-    0x0d, 0x00, /* COMB_COLUMNS */
-    0x01, 0x00, /* COMB_GUARDED */
-    0x01, 0x00, /* CONVERTS_TABLES */
-    /* P */
-    0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x00, 0x00, 0x00, 0x00,
-    0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x01, 0x00, 0x00, 0x00, 0xff, 0xff, 0xff, 0xff,
-    /* N */
-    0x51, 0x25, 0x63, 0xfc, 0xc2, 0xca, 0xb9, 0xf3, 0x84, 0x9e, 0x17, 0xa7, 0xad, 0xfa, 0xe6, 0xbc,
-    0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x00, 0x00, 0x00, 0x00, 0xff, 0xff, 0xff, 0xff,
-    /* R_SQUARED */
-    0x03, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0xff, 0xff, 0xff, 0xff, 0xfb, 0xff, 0xff, 0xff,
-    0xfe, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xfd, 0xff, 0xff, 0xff, 0x04, 0x00, 0x00, 0x00,
-    /* B */
-    0x7f, 0xf7, 0x12, 0xa7, 0x88, 0x7d, 0x73, 0x62, 0x43, 0xc2, 0x10, 0xe2, 0x32, 0x17, 0xc0, 0xb3,
-    0x5a, 0xbb, 0x84, 0xdc, 0xaf, 0x82, 0x88, 0x96, 0xd0, 0x20, 0x1d, 0x12, 0x77, 0x18, 0xc0, 0x70,
-    /* HALF */
-    0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x80, 0x00, 0x00, 0x00, 0x00,
-    0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x80, 0x00, 0x00, 0x00, 0x80, 0xff, 0xff, 0xff, 0x7f,
-    0x7c, 0xf0, /* formulas: JUMP import_point */
-    0x91, 0xf0, /* JUMP done */
-    0x91, 0xf0, /* JUMP done */
-    0x91, 0xf0, /* JUMP done */
-    0x91, 0xf0, /* JUMP done */
-    0x91, 0xf0, /* JUMP done */
-    0x8b, 0xf0, /* JUMP export_point */
-    0x91, 0xf0, /* JUMP done */
-    0x91, 0xf0, /* JUMP done */
-    0x91, 0xf0, /* JUMP done */
-    0x91, 0xf0, /* JUMP done */
-    0x91, 0xf0, /* JUMP done */
-    0x91, 0xf0, /* JUMP done */
-    0x91, 0xf0, /* JUMP done */
-    0x91, 0xf0, /* JUMP done */
-    0x6a, 0xf0, /* JUMP root_square */
-    0x6d, 0xf0, /* JUMP root_multiply */
-    0x70, 0xf0, /* JUMP root_start */
+#define open_verify(job, size) open_verify_at(job, size, 63)
+
+const uint8_t mote_p256_key_program[116] MOTE_IN_FLASH(mote_p256_key_program) = {
+    0x24, 0xf0, /* import: JUMP import_point */
+    0x39, 0xf0, /* JUMP done */
+    0x39, 0xf0, /* JUMP done */
+    0x39, 0xf0, /* JUMP done */
+    0x39, 0xf0, /* JUMP done */
+    0x39, 0xf0, /* JUMP done */
+    0x33, 0xf0, /* JUMP export_point */
+    0x39, 0xf0, /* JUMP done */
+    0x39, 0xf0, /* JUMP done */
+    0x39, 0xf0, /* JUMP done */
+    0x39, 0xf0, /* JUMP done */
+    0x39, 0xf0, /* JUMP done */
+    0x39, 0xf0, /* JUMP done */
+    0x39, 0xf0, /* JUMP done */
+    0x39, 0xf0, /* JUMP done */
+    0x12, 0xf0, /* JUMP root_square */
+    0x15, 0xf0, /* JUMP root_multiply */
+    0x18, 0xf0, /* JUMP root_start */
     0x00, 0xa0, /* root_square: CONSTANT MODULUS, P */
     0xbb, 0x8b, /* MUL PY, PY, PY */
     0x00, 0xb0, /* done: EXIT OK */
@@ -559,32 +578,40 @@ const uint8_t mote_p256_key_program[292] MOTE_IN_FLASH(mote_p256_key_program) = 
     0x00, 0xb0, /* done: EXIT OK */
 };
 
-static mote_engine *open_import(void *job, uint16_t size) {
-    mote_engine *e = mote_job_open(job, size, mote_interpreted_formulas, MOTE_FLASH_ADDRESS(mote_p256_key_program));
-    mote_machine_reset(e, MULTIPLY, 88);
+static mote_engine *open_key_at(void *job, uint16_t size, uint16_t entry) {
+    const mote_flash constants = MOTE_FLASH_ADDRESS(mote_p256_key_constants);
+    mote_engine *e = mote_job_open(job, size, mote_interpreted_formulas, constants);
+    e->use.machine.multiply = MULTIPLY;
+    e->use.machine.program = MOTE_FLASH_ADDRESS(mote_p256_key_program);
+    e->use.machine.next = entry;
     return e;
 }
+
+#define open_import(job, size) open_key_at(job, size, 0)
 
 mote_status mote_p256_small_keygen(
     uint8_t private_key[32],
     uint8_t public_key[65],
     const mote_rng *rng) {
     mote_p256_small_keygen_job job;
-    mote_engine *e = open_public_key(&job, sizeof job);
-    e->blocking = true;
-    (void)mote_keygen_start(e, rng);
-    return mote_step_key_pair(e, mote_small_keygen_work, private_key, 32, public_key, 32);
+    open_keygen(&job, sizeof job)->blocking = true;
+    (void)mote_small_keygen_start((mote_engine *)&job, rng);
+    return mote_job_step_both((mote_engine *)&job, mote_small_multiply_work,
+        private_key, MOTE_SHAPE(32, MOTE_K),
+        public_key, MOTE_SHAPE(32, MOTE_WITH_PREFIX | MOTE_X | MOTE_AND_NEXT_REGISTER));
 }
 
 mote_status mote_p256_small_keygen_start(mote_p256_small_keygen_job *job, const mote_rng *rng) {
-    return mote_keygen_start(open_public_key(job, sizeof *job), rng);
+    return mote_small_keygen_start(open_keygen(job, sizeof *job), rng);
 }
 
 mote_status mote_p256_small_keygen_step(
     mote_p256_small_keygen_job *job,
     uint8_t private_key[32],
     uint8_t public_key[65]) {
-    return mote_step_key_pair((mote_engine *)job, mote_small_keygen_work, private_key, 32, public_key, 32);
+    return mote_job_step_both((mote_engine *)job, mote_small_multiply_work,
+        private_key, MOTE_SHAPE(32, MOTE_K),
+        public_key, MOTE_SHAPE(32, MOTE_WITH_PREFIX | MOTE_X | MOTE_AND_NEXT_REGISTER));
 }
 
 mote_status mote_p256_small_public_key(
@@ -592,23 +619,24 @@ mote_status mote_p256_small_public_key(
     const uint8_t private_key[32],
     const mote_rng *rng) {
     mote_p256_small_public_key_job job;
-    mote_engine *e = open_public_key(&job, sizeof job);
-    e->blocking = true;
-    (void)mote_public_key_start(e, private_key, rng);
-    return mote_step_public_key(e, mote_small_multiply_work, public_key, 32);
+    open_public_key(&job, sizeof job)->blocking = true;
+    (void)mote_small_public_key_start((mote_engine *)&job, private_key, rng);
+    return mote_job_step((mote_engine *)&job, mote_small_multiply_work,
+        public_key, MOTE_SHAPE(32, MOTE_WITH_PREFIX | MOTE_X | MOTE_AND_NEXT_REGISTER));
 }
 
 mote_status mote_p256_small_public_key_start(
     mote_p256_small_public_key_job *job,
     const uint8_t private_key[32],
     const mote_rng *rng) {
-    return mote_public_key_start(open_public_key(job, sizeof *job), private_key, rng);
+    return mote_small_public_key_start(open_public_key(job, sizeof *job), private_key, rng);
 }
 
 mote_status mote_p256_small_public_key_step(
     mote_p256_small_public_key_job *job,
     uint8_t public_key[65]) {
-    return mote_step_public_key((mote_engine *)job, mote_small_multiply_work, public_key, 32);
+    return mote_job_step((mote_engine *)job, mote_small_multiply_work,
+        public_key, MOTE_SHAPE(32, MOTE_WITH_PREFIX | MOTE_X | MOTE_AND_NEXT_REGISTER));
 }
 
 mote_status mote_p256_small_ecdh(
@@ -617,10 +645,10 @@ mote_status mote_p256_small_ecdh(
     const uint8_t peer[65],
     const mote_rng *rng) {
     mote_p256_small_ecdh_job job;
-    mote_engine *e = open_ecdh(&job, sizeof job);
-    e->blocking = true;
-    (void)mote_small_ecdh_start(e, private_key, peer, rng);
-    return mote_step_secret(e, mote_small_multiply_work, secret, 32);
+    open_ecdh(&job, sizeof job)->blocking = true;
+    (void)mote_small_ecdh_start((mote_engine *)&job, private_key, peer, rng);
+    return mote_job_step((mote_engine *)&job, mote_small_multiply_work,
+        secret, MOTE_SHAPE(32, MOTE_X));
 }
 
 mote_status mote_p256_small_ecdh_start(
@@ -632,7 +660,8 @@ mote_status mote_p256_small_ecdh_start(
 }
 
 mote_status mote_p256_small_ecdh_step(mote_p256_small_ecdh_job *job, uint8_t secret[32]) {
-    return mote_step_secret((mote_engine *)job, mote_small_multiply_work, secret, 32);
+    return mote_job_step((mote_engine *)job, mote_small_multiply_work,
+        secret, MOTE_SHAPE(32, MOTE_X));
 }
 
 mote_status mote_p256_small_sign(
@@ -642,10 +671,10 @@ mote_status mote_p256_small_sign(
     size_t digest_len,
     const mote_rng *rng) {
     mote_p256_small_sign_job job;
-    mote_engine *e = open_sign(&job, sizeof job);
-    e->blocking = true;
-    (void)mote_sign_start(e, private_key, digest, digest_len, rng);
-    return mote_step_signature(e, mote_small_sign_work, signature, 32);
+    open_sign(&job, sizeof job)->blocking = true;
+    (void)mote_small_sign_start((mote_engine *)&job, private_key, digest, digest_len, rng);
+    return mote_job_step((mote_engine *)&job, mote_small_sign_work,
+        signature, MOTE_SHAPE(32, MOTE_Y | MOTE_AND_NEXT_REGISTER));
 }
 
 mote_status mote_p256_small_sign_start(
@@ -654,11 +683,12 @@ mote_status mote_p256_small_sign_start(
     const uint8_t *digest,
     size_t digest_len,
     const mote_rng *rng) {
-    return mote_sign_start(open_sign(job, sizeof *job), private_key, digest, digest_len, rng);
+    return mote_small_sign_start(open_sign(job, sizeof *job), private_key, digest, digest_len, rng);
 }
 
 mote_status mote_p256_small_sign_step(mote_p256_small_sign_job *job, uint8_t signature[64]) {
-    return mote_step_signature((mote_engine *)job, mote_small_sign_work, signature, 32);
+    return mote_job_step((mote_engine *)job, mote_small_sign_work,
+        signature, MOTE_SHAPE(32, MOTE_Y | MOTE_AND_NEXT_REGISTER));
 }
 
 mote_status mote_p256_small_verify(
@@ -667,10 +697,9 @@ mote_status mote_p256_small_verify(
     const uint8_t *digest,
     size_t digest_len) {
     mote_p256_small_verify_job job;
-    mote_engine *e = open_verify(&job, sizeof job);
-    e->blocking = true;
-    (void)mote_small_verify_start(e, signature, public_key, digest, digest_len);
-    return mote_step_verdict(e, mote_small_verify_work_vartime);
+    open_verify(&job, sizeof job)->blocking = true;
+    (void)mote_small_verify_start((mote_engine *)&job, signature, public_key, digest, digest_len);
+    return mote_job_step((mote_engine *)&job, mote_small_verify_work_vartime, NULL, MOTE_NO_OUTPUT);
 }
 
 mote_status mote_p256_small_verify_start(
@@ -683,7 +712,7 @@ mote_status mote_p256_small_verify_start(
 }
 
 mote_status mote_p256_small_verify_step(mote_p256_small_verify_job *job) {
-    return mote_step_verdict((mote_engine *)job, mote_small_verify_work_vartime);
+    return mote_job_step((mote_engine *)job, mote_small_verify_work_vartime, NULL, MOTE_NO_OUTPUT);
 }
 
 mote_status mote_p256_small_import_public_key(
@@ -691,10 +720,10 @@ mote_status mote_p256_small_import_public_key(
     const uint8_t *in,
     size_t len) {
     mote_p256_small_import_public_key_job job;
-    mote_engine *e = open_import(&job, sizeof job);
-    e->blocking = true;
-    (void)mote_import_start(e, in, len, MOTE_FLASH_ADDRESS(mote_p256_algorithm));
-    return mote_step_public_key(e, mote_import_work_vartime, public_key, 32);
+    open_import(&job, sizeof job)->blocking = true;
+    (void)mote_import_start((mote_engine *)&job, in, len, MOTE_FLASH_ADDRESS(mote_p256_algorithm));
+    return mote_job_step((mote_engine *)&job, mote_import_work_vartime,
+        public_key, MOTE_SHAPE(32, MOTE_WITH_PREFIX | MOTE_X | MOTE_AND_NEXT_REGISTER));
 }
 
 mote_status mote_p256_small_import_public_key_start(
@@ -707,7 +736,8 @@ mote_status mote_p256_small_import_public_key_start(
 mote_status mote_p256_small_import_public_key_step(
     mote_p256_small_import_public_key_job *job,
     uint8_t public_key[65]) {
-    return mote_step_public_key((mote_engine *)job, mote_import_work_vartime, public_key, 32);
+    return mote_job_step((mote_engine *)job, mote_import_work_vartime,
+        public_key, MOTE_SHAPE(32, MOTE_WITH_PREFIX | MOTE_X | MOTE_AND_NEXT_REGISTER));
 }
 
 mote_status mote_p256_small_check_public_key(const uint8_t public_key[65]) {

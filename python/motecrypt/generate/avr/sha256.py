@@ -190,8 +190,8 @@ def _rounds(w: _Writer) -> None:
     code.mark("slide")
     code("sbiw", YL, 4 * _SLIDE_ROUNDS)
     code("movw", XL, YL)
-    with code.repeat(R[23], 4):
-        for _ in range(8):
+    with code.repeat(R[23], 8):
+        for _ in range(4):
             code("ldd", _SPARE, Address("Y", 4 * _SLIDE_ROUNDS))
             code("st", "Y+", _SPARE)
     code("movw", YL, XL)
@@ -215,11 +215,9 @@ def compression_kernel() -> Routine:
             w.set_stack_pointer()
             code.comment("fill the window from a down to h")
             code("adiw", YL, 33)
-            with code.repeat(R[23], 8):
-                for register in _WORK:
-                    code("ld", register, "X+")
-                for register in reversed(_WORK):
-                    code("st", "-Y", register)
+            with code.repeat(R[23], 32):
+                code("ld", _SPARE, "X+")
+                code("st", "-Y", _SPARE)
             w.load(_A, _A_AT)
             w.load(_E, _E_AT)
             code("ldi", ZL, f"lo8({constants})")
@@ -235,17 +233,16 @@ def compression_kernel() -> Routine:
             code.comment("add the window to the state from h up to a, and wipe the frame")
             code("movw", ZL, YL)
             code.offset(ZL, _FRAME)
-            code("ldd", XH, Address("Z", 0))
-            code("ldd", XL, Address("Z", 1))
-            code("movw", ZL, XL)
-            code("adiw", ZL, 32)
+            code("ld", XH, "Z+")
+            code("ld", XL, "Z")
+            code("adiw", XL, 32)
             with code.repeat(R[23], 8):
-                code("sbiw", ZL, 4)
-                for i in range(4):
-                    code("ldd", _WORK[0], Address("Z", i))
+                code("clc")
+                with code.repeat(_ROUND, 4):
+                    code("ld", _WORK[0], "-X")
                     code("ld", _SPARE, "Y")
-                    code("adc" if i else "add", _WORK[0], _SPARE)
-                    code("std", Address("Z", i), _WORK[0])
+                    code("adc", _WORK[0], _SPARE)
+                    code("st", "X", _WORK[0])
                     code("std", Address("Y", 32), _ZERO)
                     code("st", "Y+", _ZERO)
             code("adiw", YL, _FRAME - 32 - 1)

@@ -1,0 +1,75 @@
+"""Verification under a key's table in flash."""
+
+from pathlib import Path
+
+import pytest
+
+from motecrypt import reference
+from motecrypt.api import CurveApi, InFlash, Status
+from motecrypt.curves import P256
+from motecrypt.precompute import precomputed_table
+from support import model
+from support.avr import default_device
+from support.jobs import Job
+
+SECRET, DIGEST = 0x1234567, bytes(range(32))
+SIGNATURE = reference.sign(model.scalar(P256, SECRET), DIGEST)
+STORED_V1 = Path(__file__).with_name("fixtures") / "p256_table_v1.bin"
+
+
+def table_for(secret, tables=None):
+    return precomputed_table(P256, P256.multiply(secret, P256.base), tables)
+
+
+def test_a_stored_table_of_version_1(fast_p256):
+    table = STORED_V1.read_bytes()
+    assert fast_p256.verify_precomputed(SIGNATURE, table, DIGEST) == Status.OK
+    assert fast_p256.verify_precomputed(SIGNATURE, table, DIGEST[::-1]) == Status.BAD_SIGNATURE
+
+
+def test_in_steps():
+    api, table = CurveApi(default_device(), P256), InFlash(STORED_V1.read_bytes())
+    assert Job(api, "verify_precomputed", SIGNATURE, table, DIGEST, 32).finish() == (Status.OK,)
+
+
+def test_the_writer_still_writes_version_1():
+    assert table_for(SECRET) == STORED_V1.read_bytes()
+
+
+@pytest.mark.parametrize("tables", [1, 3, 13])
+def test_other_sizes(fast_p256, tables):
+    assert fast_p256.verify_precomputed(SIGNATURE, table_for(SECRET, tables), DIGEST) == Status.OK
+
+
+@pytest.mark.parametrize("secret", [1, P256.n - 1], ids=["G", "-G"])
+def test_keys_whose_entries_meet_the_base_points(fast_p256, random, secret):
+    table, large = table_for(secret), random.randrange(P256.n)
+    for u1, u2 in [(large, large), (P256.n - large, large), (0, large), (large, 1)]:
+        total = P256.multiply(u1 + u2 * secret, P256.base)
+        signature, digest = model.with_multipliers(P256, u1, u2, total[0] % P256.n if total else 1)
+        expected = Status.OK if total else Status.BAD_SIGNATURE
+        assert fast_p256.verify_precomputed(signature, table, digest) == expected
+
+
+def test_damaged_tables(fast_p256):
+    table = STORED_V1.read_bytes()
+    headers = [table[:i] + bytes([table[i] ^ 0x20]) + table[i + 1 :] for i in range(8)]
+    erased = [
+        table[:keep].ljust(len(table), fill) for keep in (0, 5, 2000) for fill in (b"\0", b"\xff")
+    ]
+    for damaged in [*headers, *erased, reference.public_key(b"\x01" * 32)]:
+        assert fast_p256.verify_precomputed(SIGNATURE, damaged, DIGEST) == Status.BAD_PUBLIC_KEY
+
+
+def test_bad_arguments_and_signatures(fast_p256):
+    table = STORED_V1.read_bytes()
+    assert fast_p256.verify_precomputed(SIGNATURE, None, DIGEST) == Status.BAD_ARGUMENT
+    assert fast_p256.verify_precomputed(SIGNATURE, table, DIGEST[:15]) == Status.BAD_ARGUMENT
+    for half in (bytes(32), model.scalar(P256, P256.n)):
+        for signature in (half + SIGNATURE[32:], SIGNATURE[:32] + half):
+            assert fast_p256.verify_precomputed(signature, table, DIGEST) == Status.BAD_SIGNATURE
+
+
+def test_a_point_off_the_curve_gets_no_table():
+    with pytest.raises(ValueError, match="not on p256"):
+        precomputed_table(P256, (1, 1))
