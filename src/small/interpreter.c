@@ -76,6 +76,7 @@ mote_status mote_interpret(mote_engine *e, uint8_t fuel) {
     return MOTE_AGAIN;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): mote_formulas fixes the type. */
 void mote_interpreted_formulas(mote_word *file, uint8_t formula, mote_word mask, mote_engine *e) {
     (void)file;
     e->special = mask;

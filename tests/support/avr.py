@@ -11,14 +11,8 @@ from motecrypt.simulate.field import kernel_names
 from motecrypt.simulate.targets import ATMEGA128
 
 PUBLIC = tuple(name for name in FUNCTIONS if name not in kernel_names(P256))
-BLOCKING = tuple(
-    f"mote_{name}"
-    for name in ("sha256", "hmac_sha256")
-    + tuple(
-        f"p256_{call}"
-        for call in ("keygen", "public_key", "ecdh", "sign", "verify", "check_public_key")
-    )
-)
+_MAIN_CALLS = ("keygen", "public_key", "check_public_key", "ecdh", "sign", "verify")
+BLOCKING = ("mote_sha256", "mote_hmac_sha256", *(f"mote_p256_{call}" for call in _MAIN_CALLS))
 """The calls that fit an ATmega328P together."""
 INTERNALS = (
     *(

@@ -32,7 +32,9 @@ _CALLS = {
     "p256.verify_precomputed": (
         "status = mote_p256_verify_precomputed(v.signature, v.table, v.digest, v.len);"
     ),
-    "p256.import_public_key": "status = mote_p256_import_public_key(v.public_key, v.signature, v.len);",
+    "p256.import_public_key": (
+        "status = mote_p256_import_public_key(v.public_key, v.signature, v.len);"
+    ),
     "p256.self_test": "status = mote_p256_self_test();",
     "sha256": "mote_sha256(v.digest, v.secret, v.len);",
     "hmac_sha256": "mote_hmac_sha256(v.digest, v.private_key, v.len, v.secret, v.len);",

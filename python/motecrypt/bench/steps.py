@@ -36,7 +36,7 @@ def _trials(random: Random) -> Iterator[_Trial]:
 
 
 def runs_of_job(device: Device, job: Job) -> tuple[list[Run], Status]:
-    """Return the run of a job that has just started, and that of each step, with its last status."""
+    """Return the runs of a job's start, just made, and of its steps, with the last status."""
     runs, status = [device.last_run], Status.AGAIN
     while status == Status.AGAIN:
         status = job.step()
@@ -45,7 +45,7 @@ def runs_of_job(device: Device, job: Job) -> tuple[list[Run], Status]:
 
 
 def longest_step(device: Device, random: Random, profile: str = "fast") -> tuple[Run, bool]:
-    """Run every operation in steps. Return the longest start or step, and whether all were right."""
+    """Run every operation in steps. Return the longest call, and whether all were right."""
     api, runs, matched = CurveApi(device, P256, profile), [], True
     for operation, inputs, outputs in _trials(random):
         if profile not in BY_NAME[operation].profiles:

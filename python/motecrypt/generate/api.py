@@ -20,7 +20,8 @@ def _declarations(curve: Curve, profile: str, call: Call) -> str:
         body = self_test.job_members(curve, profile)
     else:
         body = f"    MOTE_JOB_STORAGE({job_bytes(curve, kind)});"
-    return f"{whole}typedef struct {{\n{body}\n}} {prefix(curve, profile)}{call.name}_job;\n{start}{step}"
+    name = prefix(curve, profile) + call.name
+    return f"{whole}typedef struct {{\n{body}\n}} {name}_job;\n{start}{step}"
 
 
 def public_header(curve: Curve) -> str:
@@ -32,7 +33,8 @@ def public_header(curve: Curve) -> str:
     small_calls = [call for call in CALLS if "small" in call.profiles]
     small = "\n".join(_declarations(curve, "small", call) for call in small_calls)
     renames = "\n".join(
-        f"#define {prefix(curve, 'fast')}{call.name}{form} {prefix(curve, 'small')}{call.name}{form}"
+        "#define "
+        + " ".join(prefix(curve, profile) + call.name + form for profile in call.profiles)
         for call in small_calls
         for form in (("", "_job", "_start", "_step") if call.jobs else ("",))
     )

@@ -20,20 +20,96 @@ class Call:
 _FAST_ONLY = ("fast",)
 
 CALLS = (
-    Call("keygen", "Makes a key pair. rng must not be null.", ("private_key", "public_key"), ("rng",), ("comb", "small")),
-    Call("public_key", "Derives the public key of a private key.", ("public_key",), ("private_key", "rng"), ("comb", "small")),
-    Call("check_public_key", "Gives MOTE_OK for a point on the curve, and MOTE_BAD_PUBLIC_KEY for anything else.", (), ("public_key",)),
-    Call("ecdh", "Validates peer and gives the shared x coordinate. Hash it before using it as a key.", ("secret",), ("private_key", "peer", "rng"), ("ladder", "small")),
-    Call("sign", "Signs a digest: exactly RFC 6979 where rng is null, and hedged where it is not.", ("signature",), ("private_key", "digest", "digest_len", "rng"), ("sign", "small_sign")),
-    Call("verify", "Validates the key and gives MOTE_OK for a good signature. Its time varies.", (), ("signature", "public_key", "digest", "digest_len"), ("verify", "small")),
-    Call("verify_precomputed", "As verify, for the key whose table `motecrypt key export --precompute` wrote.", (), ("signature", "table", "digest", "digest_len"), ("precomputed",), _FAST_ONLY),
-    Call("import_public_key", "Reads and validates an uncompressed, compressed, bare or SubjectPublicKeyInfo key.", ("public_key",), ("in", "len"), ("check", "small")),
-    Call("import_public_key_from_flash", "As import_public_key, for a key in flash.", ("public_key",), ("from", "len")),
-    Call("compress_public_key", "Validates a key and gives 02 or 03 || X.", ("compressed",), ("public_key",)),
-    Call("signature_from_der", "Reads strict DER with nothing after it. verify checks the range of r and s.", ("signature",), ("der_in", "len"), profiles=_FAST_ONLY),
-    Call("signature_to_der", "Writes DER, and its length to *len.", ("der", "len_out"), ("signature",), profiles=_FAST_ONLY),
-    Call("self_test", "Runs hashing, key derivation, ECDH, signing and verification on known answers.", (), (), ("self_test", "self_test")),
-)  # fmt: skip
+    Call(
+        "keygen",
+        "Makes a key pair. rng must not be null.",
+        ("private_key", "public_key"),
+        ("rng",),
+        ("comb", "small"),
+    ),
+    Call(
+        "public_key",
+        "Derives the public key of a private key.",
+        ("public_key",),
+        ("private_key", "rng"),
+        ("comb", "small"),
+    ),
+    Call(
+        "check_public_key",
+        "Gives MOTE_OK for a point on the curve, and MOTE_BAD_PUBLIC_KEY for anything else.",
+        (),
+        ("public_key",),
+    ),
+    Call(
+        "ecdh",
+        "Validates peer and gives the shared x coordinate. Hash it before using it as a key.",
+        ("secret",),
+        ("private_key", "peer", "rng"),
+        ("ladder", "small"),
+    ),
+    Call(
+        "sign",
+        "Signs a digest: exactly RFC 6979 where rng is null, and hedged where it is not.",
+        ("signature",),
+        ("private_key", "digest", "digest_len", "rng"),
+        ("sign", "small_sign"),
+    ),
+    Call(
+        "verify",
+        "Validates the key and gives MOTE_OK for a good signature. Its time varies.",
+        (),
+        ("signature", "public_key", "digest", "digest_len"),
+        ("verify", "small"),
+    ),
+    Call(
+        "verify_precomputed",
+        "As verify, for the key whose table `motecrypt key export --precompute` wrote.",
+        (),
+        ("signature", "table", "digest", "digest_len"),
+        ("precomputed",),
+        _FAST_ONLY,
+    ),
+    Call(
+        "import_public_key",
+        "Reads and validates an uncompressed, compressed, bare or SubjectPublicKeyInfo key.",
+        ("public_key",),
+        ("in", "len"),
+        ("check", "small"),
+    ),
+    Call(
+        "import_public_key_from_flash",
+        "As import_public_key, for a key in flash.",
+        ("public_key",),
+        ("from", "len"),
+    ),
+    Call(
+        "compress_public_key",
+        "Validates a key and gives 02 or 03 || X.",
+        ("compressed",),
+        ("public_key",),
+    ),
+    Call(
+        "signature_from_der",
+        "Reads strict DER with nothing after it. verify checks the range of r and s.",
+        ("signature",),
+        ("der_in", "len"),
+        profiles=_FAST_ONLY,
+    ),
+    Call(
+        "signature_to_der",
+        "Writes DER, and its length to *len.",
+        ("der", "len_out"),
+        ("signature",),
+        profiles=_FAST_ONLY,
+    ),
+    Call(
+        "self_test",
+        "Runs hashing, key derivation, ECDH, signing and verification on known answers.",
+        (),
+        (),
+        ("self_test", "self_test"),
+    ),
+)
 BY_NAME = {call.name: call for call in CALLS}
 
 _OTHER_PARAMETERS = {

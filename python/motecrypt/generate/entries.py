@@ -106,7 +106,8 @@ def _key_calls(curve: Curve, profile: str, opener: str, kind: str) -> list[str]:
             f"uint8_t copy[{longest}] = {{0}};",
             "len = from && len <= sizeof copy ? len : 0;",
             "mote_flash_read(copy, from, len);",
-            f"return {prefix(curve, profile)}import_public_key(public_key, from ? copy : NULL, len);",
+            "const uint8_t *in = from ? copy : NULL;",
+            f"return {prefix(curve, profile)}import_public_key(public_key, in, len);",
         ),
     }
     return [_short_call(curve, profile, name, *body) for name, body in bodies.items()]
@@ -213,7 +214,7 @@ def _program(curve: Curve, name: str, program: Program, *entries: str) -> list[s
 
 
 def small_source(curve: Curve, tuned: str) -> str:
-    """Return the small entry points. They use the curve's own multiplication where `tuned` is true."""
+    """Return the small entry points. They use the curve's own kernel where `tuned` is true."""
     parts = [
         f"""#include "generated/curves/{curve.name}.h"
 

@@ -173,7 +173,7 @@ def _ladder(code: Program, curve: Curve) -> None:
 
 
 def _is_invalid(code: Program) -> None:
-    """Subroutine: set the flag unless 0 < T0 < n, and leave n as the modulus. The flag is public."""
+    """Subroutine: set the flag, which is public, unless 0 < T0 < n. The modulus becomes n."""
     code.label("is_invalid")
     code.constant(MODULUS, "N")
     code.less(ZERO, R.T0)

@@ -1,8 +1,8 @@
 """Each curve's power-on self-test, written on the public step calls.
 
-The test derives a fixed key's public key, signs the empty message, and agrees a key with itself. One
-hash of all three results must be the model's. It also verifies the signature, and must refuse it for
-another digest.
+The test derives a fixed key's public key, signs the empty message, and agrees a key with itself.
+One hash of all three results must be the model's. It also verifies the signature, and must refuse
+it for another digest.
 """
 
 from hashlib import sha256

@@ -250,7 +250,8 @@ mote_status mote_p256_import_public_key_from_flash(
     uint8_t copy[91] = {0};
     len = from && len <= sizeof copy ? len : 0;
     mote_flash_read(copy, from, len);
-    return mote_p256_import_public_key(public_key, from ? copy : NULL, len);
+    const uint8_t *in = from ? copy : NULL;
+    return mote_p256_import_public_key(public_key, in, len);
 }
 
 mote_status mote_p256_signature_from_der(uint8_t signature[64], const uint8_t *der, size_t len) {

@@ -759,5 +759,6 @@ mote_status mote_p256_small_import_public_key_from_flash(
     uint8_t copy[91] = {0};
     len = from && len <= sizeof copy ? len : 0;
     mote_flash_read(copy, from, len);
-    return mote_p256_small_import_public_key(public_key, from ? copy : NULL, len);
+    const uint8_t *in = from ? copy : NULL;
+    return mote_p256_small_import_public_key(public_key, in, len);
 }

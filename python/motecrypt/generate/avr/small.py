@@ -8,7 +8,7 @@ _PASSES, _COUNT, _ZERO = R[16], R[17], R[10]
 
 
 def _product(code: Routine, size: int) -> None:
-    """(Y) += (X) * (Z), four bytes of Z in each pass. The sum's next four bytes stay in registers."""
+    """(Y) += (X) * (Z), four bytes of Z in each pass. Four bytes of the sum stay in registers."""
     factors, byte = R[12:16], R[11]
     window, middle, top = (R[18], R[20], R[21], R[19]), R[22:24], R[24:26]
     with code.repeat(_PASSES, size // 4):
