@@ -15,6 +15,7 @@ from motecrypt.bench import Bench, Figures, report, select_names
 from motecrypt.bench.anchors import RECORD_CYCLES
 from motecrypt.demo import conversation
 from motecrypt.errors import CheckError, UserError
+from motecrypt.keys import commands as key_commands
 from motecrypt.simulate.image import read_image
 from motecrypt.simulate.machine import Machine
 from motecrypt.simulate.opcodes import misskipped_addresses
@@ -33,6 +34,11 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print only a
 @click.version_option(package_name="motecrypt")
 def app() -> None:
     """Public-key cryptography for the smallest processors."""
+
+
+app.add_command(key_commands.key_group)
+app.add_command(key_commands.sign)
+app.add_command(key_commands.check)
 
 
 def _tell(message: str) -> None:

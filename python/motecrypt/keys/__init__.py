@@ -1,0 +1,1 @@
+"""Key and signature files: reading what people have, exporting, signing and checking."""

@@ -1,0 +1,186 @@
+"""The commands `key new`, `key export`, `sign` and `check`."""
+
+import hashlib
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from motecrypt.errors import CheckError, UserError
+from motecrypt.keys import export, header, signatures
+from motecrypt.keys.check import check_signature
+from motecrypt.keys.files import STANDARD_STREAM, require_new, shown, write_private
+from motecrypt.keys.key import MismatchError, new_key
+from motecrypt.keys.named_curves import DEFAULT, SUPPORTED
+from motecrypt.keys.native import native_library
+from motecrypt.keys.outputs import write_output
+from motecrypt.keys.passphrase import Passphrase
+from motecrypt.keys.read import read_key
+
+_F = TypeVar("_F", bound=Callable[..., None])
+_PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
+_KEY_SUFFIXES = {".h": "c", ".hpp": "c", ".c": "c", ".pem": "pem", ".der": "der"}
+_SIGNATURE_SUFFIXES = {".der": "der", ".hex": "hex", ".b64": "base64"}
+
+_raw_private_option = click.option(
+    "--raw-private", is_flag=True, help="The key is a private key alone: raw, hex or base64."
+)
+_force_option = click.option(
+    "--force", is_flag=True, help="Replace the output, unless it holds a private key."
+)
+
+
+def _passphrase_options(command: _F) -> _F:
+    from_file = click.option(
+        "--passphrase-file", type=_PATH, help="Take the passphrase from this file's first line."
+    )
+    from_environment = click.option(
+        "--passphrase-env", metavar="NAME", help="Take it from this environment variable."
+    )
+    return from_file(from_environment(command))
+
+
+def _report(path: Path, contents: str) -> None:
+    if path != STANDARD_STREAM:
+        print(f"Wrote {contents} to {shown(path)}", file=sys.stderr)
+
+
+def _one_standard_input(*paths: Path | None) -> None:
+    if paths.count(STANDARD_STREAM) > 1:
+        raise UserError("only one input can be standard input: name files for the others")
+
+
+@click.group("key", no_args_is_help=False)
+def key_group() -> None:
+    """Make and convert keys."""
+
+
+@key_group.command("new")
+@click.argument("file", type=_PATH)
+@click.option("--curve", type=click.Choice(list(SUPPORTED)), default=DEFAULT.name)
+@click.option("--encrypt", is_flag=True, help="Ask for a passphrase, and encrypt the key with it.")
+@_passphrase_options
+def new(
+    file: Path, curve: str, encrypt: bool, passphrase_file: Path | None, passphrase_env: str | None
+) -> None:
+    """Write a new private key to FILE, which must not exist."""
+    passphrase = Passphrase(passphrase_file, passphrase_env)
+    require_new(file)
+    word = passphrase.choose() if encrypt or passphrase.given else None
+    key, form = new_key(SUPPORTED[curve]), "der" if file.suffix.lower() == ".der" else "pem"
+    write_private(file, export.export_private(key, form, passphrase=word))
+    _report(file, f"{'an encrypted' if word else 'a'} {key.curve.label} private key")
+
+
+@key_group.command("export")
+@click.argument("file", type=_PATH)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(export.FORMATS, case_sensitive=False),
+    help="By default, as the other options or the output's suffix imply, and else hex.",
+)
+@click.option("--output", "-o", type=_PATH, default="-", help="Where to write.")
+@click.option("--name", help=f"The C array's name.  [default: {header.PUBLIC_NAME}]")
+@click.option("--precompute", is_flag=True, help="Add a C table for verify_precomputed.")
+@click.option("--private", is_flag=True, help="Export the private key, unencrypted.")
+@_force_option
+@_raw_private_option
+@_passphrase_options
+def export_key(
+    file: Path,
+    form: str | None,
+    output: Path,
+    name: str | None,
+    precompute: bool,
+    private: bool,
+    force: bool,
+    raw_private: bool,
+    passphrase_file: Path | None,
+    passphrase_env: str | None,
+) -> None:
+    """Write the public key of FILE in hex, C, PEM or DER."""
+    needs_c = precompute or name is not None
+    form = form or ("c" if needs_c else _KEY_SUFFIXES.get(output.suffix.lower(), "hex"))
+    if needs_c and form != "c":
+        raise UserError("--name and --precompute apply to a C header: give --format c")
+    if private and precompute:
+        raise UserError("--precompute is for a public key: leave out --private")
+    if name is not None:
+        header.check_name(name)
+    _one_standard_input(file, passphrase_file)
+    key = read_key(file, Passphrase(passphrase_file, passphrase_env).get, raw_private)
+    if private:
+        write_private(output, export.export_private(key, form, name))
+    else:
+        data = export.export_public(key, form, name, precompute)
+        write_output(output, data, (file, passphrase_file), force)
+    _report(output, f"the {key.curve.label} {'private' if private else 'public'} key")
+
+
+@click.command()
+@click.argument("key_file", metavar="KEY", type=_PATH)
+@click.argument("file", type=_PATH)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(signatures.FORMATS, case_sensitive=False),
+    help="By default, as the output's suffix implies, and else raw: r and s, as devices take them.",
+)
+@click.option("--output", "-o", type=_PATH, help="Where to write.  [default: FILE.sig]")
+@_force_option
+@_raw_private_option
+@_passphrase_options
+def sign(
+    key_file: Path,
+    file: Path,
+    form: str | None,
+    output: Path | None,
+    force: bool,
+    raw_private: bool,
+    passphrase_file: Path | None,
+    passphrase_env: str | None,
+) -> None:
+    """Sign FILE with the private KEY."""
+    _one_standard_input(key_file, file, passphrase_file)
+    output = output or (file if file == STANDARD_STREAM else Path(f"{file}.sig"))
+    form = form or _SIGNATURE_SUFFIXES.get(output.suffix.lower(), "raw")
+    key = read_key(key_file, Passphrase(passphrase_file, passphrase_env).get, raw_private)
+    key.require_private()
+    hasher = hashlib.new(key.curve.hash.name)
+    head = signatures.stream(file, hasher.update)
+    data = signatures.sign_digest(key, hasher.digest(), form)
+    write_output(output, data, (key_file, file, passphrase_file), force)
+    if warning := signatures.packaging_warning(head):
+        print(f"motecrypt: warning: {shown(file)} {warning}", file=sys.stderr)
+    _report(output, f"the signature ({form}, {len(data)} bytes)")
+
+
+@click.command()
+@click.argument("key_file", metavar="KEY", type=_PATH)
+@click.argument("file", type=_PATH)
+@click.argument("signature_file", metavar="SIGNATURE", type=_PATH)
+@_raw_private_option
+@_passphrase_options
+def check(
+    key_file: Path,
+    file: Path,
+    signature_file: Path,
+    raw_private: bool,
+    passphrase_file: Path | None,
+    passphrase_env: str | None,
+) -> None:
+    """Verify with the device library's own code, and explain a mismatch."""
+    _one_standard_input(key_file, file, signature_file, passphrase_file)
+    try:
+        key = read_key(key_file, Passphrase(passphrase_file, passphrase_env).get, raw_private)
+    except MismatchError as error:
+        raise CheckError(str(error)) from None
+    signature = signatures.read_signature(signature_file)
+    match = check_signature(native_library(), key, file, signature)
+    print(f"OK: the {match.form} {key.curve.label} signature matches {shown(file)}")
+    if match.key_needs_export:
+        note = "a device cannot import the key in this encoding: convert it with `key export`"
+        print(f"motecrypt: warning: {note}", file=sys.stderr)

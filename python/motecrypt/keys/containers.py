@@ -1,0 +1,160 @@
+"""Keys in binary containers: the DER structures, and OpenSSH's two."""
+
+import base64
+import re
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from asn1crypto import core, csr, keys, parser, pkcs12, x509  # type: ignore[import-untyped]
+from cryptography.exceptions import InternalError, InvalidTag, UnsupportedAlgorithm
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.serialization.pkcs12 import load_key_and_certificates
+
+from motecrypt.errors import UserError
+from motecrypt.keys.key import Found, adopt, wrong_curve, wrong_kind
+from motecrypt.keys.pem import Block
+
+AskPassphrase = Callable[[], bytes]
+_T = TypeVar("_T")
+
+_MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError)
+_REFUSED = (ValueError, InternalError, InvalidTag, NotImplementedError)
+_SSH_PRIVATE = b"openssh-key-v1\0"
+_SSH_PUBLIC = re.compile(rb"\0\0\0.((?:ssh|ecdsa)-[\w@.-]+)\0", re.DOTALL)
+MOST_KEYS = 100
+
+
+def _unlock(load: Callable[[bytes], _T], passphrase: AskPassphrase) -> _T:
+    try:
+        return load(passphrase())
+    except (*_REFUSED, TypeError):
+        raise UserError("the passphrase is wrong, or the key is damaged: try again") from None
+
+
+def _unsupported(error: UnsupportedAlgorithm) -> UserError:
+    if oid := re.search(r"[Cc]urve (\d+(?:\.\d+)+)", str(error)):
+        return wrong_curve(keys.NamedCurve.map(oid[1]))
+    return UserError(f"the key cannot be read ({error}): convert it to PKCS#8 with a named curve")
+
+
+def _private(load: Callable[[bytes | None], object], passphrase: AskPassphrase) -> Found:
+    try:
+        try:
+            loaded = load(None)
+        except TypeError:  # How cryptography says that a key is encrypted.
+            loaded = _unlock(load, passphrase)
+    except UnsupportedAlgorithm as error:
+        return Found(_unsupported(error), private=True)
+    return Found(adopt(loaded), private=True)
+
+
+def _private_der(der: bytes, passphrase: AskPassphrase) -> Found:
+    load = serialization.load_der_private_key
+    return _private(lambda word: load(der, word, unsafe_skip_rsa_key_validation=True), passphrase)
+
+
+def _public_der(der: bytes) -> Found:
+    try:
+        return Found(adopt(serialization.load_der_public_key(der), der))
+    except UnsupportedAlgorithm as error:
+        return Found(_unsupported(error))
+
+
+def _certified(public_key_info: Any) -> Found:
+    return replace(_public_der(public_key_info.dump()), in_certificate=True)
+
+
+def _pkcs12(der: bytes, passphrase: AskPassphrase) -> Found:
+    try:
+        private, _, _ = load_key_and_certificates(der, None)
+    except ValueError:
+        private, _, _ = _unlock(lambda word: load_key_and_certificates(der, word), passphrase)
+    if private is None:
+        raise UserError("the PKCS#12 file has no private key: give the certificate itself")
+    return Found(adopt(private), private=True)
+
+
+def _parse(structure: Any, der: bytes, *path: str) -> Any:
+    """Return a field of der, or None if der does not have that structure."""
+    try:
+        value = structure.load(der, strict=True)
+        for name in path:
+            value = value[name]
+    except _MALFORMED:
+        return None
+    return None if isinstance(value, core.Void) else value
+
+
+def _from_der(der: bytes, passphrase: AskPassphrase) -> Found | None:
+    if info := _parse(x509.Certificate, der, "tbs_certificate", "subject_public_key_info"):
+        return _certified(info)
+    if info := _parse(csr.CertificationRequest, der, "certification_request_info"):
+        return _certified(info["subject_pk_info"])
+    if _parse(pkcs12.Pfx, der, "auth_safe", "content_type") and der.count(b"\2\1\3", 0, 8):
+        return _pkcs12(der, passphrase)
+    for load in (lambda: _private_der(der, passphrase), lambda: _public_der(der)):
+        try:
+            return load()
+        except _REFUSED:
+            continue
+    return None
+
+
+def der_elements(data: bytes) -> list[bytes]:
+    """Split DER values that follow one another, and drop padding. Other data gives none."""
+    elements: list[bytes] = []
+    while data[:1] in (b"\x30", b"\x06") and len(elements) <= MOST_KEYS:
+        try:
+            size = parser.peek(data)
+        except _MALFORMED:
+            return []
+        elements.append(data[:size])
+        data = data[size:]
+    return [] if data.strip(b"\0\xff\x1a \r\n") else elements
+
+
+def _ssh_private(data: bytes, passphrase: AskPassphrase) -> Found:
+    pem = Block("OPENSSH PRIVATE KEY", data).encode()
+
+    def load(word: bytes | None) -> object:
+        if word is None and not data.startswith(_SSH_PRIVATE + b"\0\0\0\4none"):
+            raise TypeError  # Older releases of cryptography raise ValueError here.
+        return serialization.load_ssh_private_key(pem, word)
+
+    return _private(load, passphrase)
+
+
+def _ssh_public(kind: bytes, data: bytes) -> Found:
+    try:
+        line = kind + b" " + base64.b64encode(data)
+        return Found(adopt(serialization.load_ssh_public_key(line)))
+    except UnsupportedAlgorithm:
+        return Found(wrong_kind(kind.decode()))
+
+
+def find_in_binary(data: bytes, passphrase: AskPassphrase) -> list[Found]:
+    """Return the keys of a container, or none if data is not a sound one."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Deprecations of key types that are refused anyway.
+        try:
+            if data.startswith(_SSH_PRIVATE):
+                return [_ssh_private(data, passphrase)]
+            if kind := _SSH_PUBLIC.match(data):
+                return [_ssh_public(kind[1], data)]
+            # `openssl ecparam -genkey` writes the curve first: an element that holds no key.
+            return [found for der in der_elements(data) if (found := _from_der(der, passphrase))]
+        except (*_MALFORMED, *_REFUSED):
+            return []
+
+
+def find_in_block(block: Block, passphrase: AskPassphrase) -> list[Found]:
+    """Return the keys of a PEM block by its contents, since labels are often wrong."""
+    if block.cipher:
+        try:
+            pem = block.encode()
+            return [_private(lambda w: serialization.load_pem_private_key(pem, w), passphrase)]
+        except _REFUSED:
+            return []
+    return find_in_binary(block.data, passphrase)

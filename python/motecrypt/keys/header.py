@@ -1,0 +1,94 @@
+"""Writes a key as a C header. Headers are kept in users' projects, so their format has a version."""
+
+import re
+
+from motecrypt.errors import UserError
+from motecrypt.keys.key import Key
+from motecrypt.precompute import precomputed_table
+
+FORMAT = 1
+PUBLIC_NAME = "trusted_key"
+PRIVATE_NAME = "device_key"
+
+_MARK = "motecrypt key header, format"
+_LONGEST_NAME = 48  # With its suffixes, within the 63 characters that C99 tells apart.
+_KEYWORDS = """
+    alignas alignof and and_eq asm auto bitand bitor bool break case catch char class co_await
+    co_return co_yield compl concept const const_cast consteval constexpr constinit continue
+    decltype default delete do double dynamic_cast else enum explicit export extern false float for
+    friend goto if inline int long main mutable namespace new noexcept not not_eq NULL nullptr
+    offsetof operator or or_eq private protected public register reinterpret_cast requires restrict
+    return short signed sizeof static static_assert static_cast struct switch template this
+    thread_local throw true try typedef typeid typename typeof typeof_unqual union unsigned using
+    virtual void volatile while xor xor_eq
+"""
+_RESERVED = re.compile(r"_.*|.*__.*|.*_t|(?i:mote(crypt)?_.*)|(U?INT\w*|SIZE)_(MIN|MAX|C)")
+
+
+def check_name(name: str) -> None:
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) or len(name) > _LONGEST_NAME:
+        raise UserError(
+            f"--name {name[:60]!a} is not a C identifier: "
+            f"use up to {_LONGEST_NAME} letters, digits and underscores, and start with a letter"
+        )
+    if name in _KEYWORDS.split() or _RESERVED.fullmatch(name):
+        raise UserError(f"--name {name} is reserved in C, C++ or the library: choose another")
+
+
+def _array(name: str, data: bytes, *comment: str) -> str:
+    rows = (data[start : start + 16] for start in range(0, len(data), 16))
+    body = "".join(f"    {' '.join(f'0x{byte:02x},' for byte in row)}\n" for row in rows)
+    declaration = f"static const uint8_t {name}[{len(data)}] MOTE_IN_FLASH({name})"
+    return "/* " + "\n *     ".join(comment) + f" */\n{declaration} = {{\n{body}}};\n"
+
+
+def _header(name: str, *arrays: str) -> str:
+    guard = f"MOTE_KEY_HEADER_{name}"
+    top = f"/* {_MARK} {FORMAT}. Written by `motecrypt key export`. */\n"
+    top += f"#ifndef {guard}\n#define {guard} {FORMAT}\n\n#include <motecrypt.h>\n"
+    return "\n".join((top, *arrays, "#endif\n"))
+
+
+def public_header(key: Key, name: str, precompute: bool) -> str:
+    check_name(name)
+    prefix, width = f"mote_{key.curve.name}", key.curve.width
+    arrays = [
+        _array(
+            name,
+            key.point,
+            f"A {key.curve.label} public key, in flash. Bring it into RAM before use:",
+            f"{prefix}_import_public_key_from_flash(key, MOTE_FLASH_ADDRESS({name}),",
+            f"    sizeof {name})",
+        )
+    ]
+    if precompute:
+        x, y = (int.from_bytes(key.point[at : at + width], "big") for at in (1, 1 + width))
+        arrays.append(
+            _array(
+                f"{name}_table",
+                precomputed_table(key.curve.parameters, (x, y)),
+                "The same key as a table, which stays in flash:",
+                f"{prefix}_verify_precomputed(signature, MOTE_FLASH_ADDRESS({name}_table),",
+                "    digest, digest_len)",
+            )
+        )
+    return _header(name, *arrays)
+
+
+def private_header(key: Key, name: str, scalar: bytes) -> str:
+    check_name(name)
+    comment = (
+        f"A {key.curve.label} PRIVATE KEY, in flash. Keep this file secret. To use the key:",
+        f"mote_flash_read(key, MOTE_FLASH_ADDRESS({name}), sizeof {name})",
+    )
+    return _header(name, _array(name, scalar, *comment))
+
+
+def key_part(text: str) -> str:
+    """Return an exported header up to the end of its key, and any other text as it is."""
+    mark = re.search(rf"{_MARK} (\d{{1,9}})", text)
+    if mark is None:
+        return text
+    if int(mark[1]) > FORMAT:
+        raise UserError(f"this header has format {mark[1]}, which is newer: upgrade motecrypt")
+    return text if text.count(_MARK) > 1 else text[: text.find("}", mark.end()) + 1]

@@ -1,0 +1,63 @@
+"""JSON Web Keys (RFC 7517, 7518): alone, in a set, or as JavaScript and Python print them."""
+
+import re
+from collections.abc import Iterator
+
+from motecrypt.errors import UserError
+from motecrypt.keys.key import Found, Key, adopt, from_scalar, wrong_curve, wrong_kind
+from motecrypt.keys.named_curves import find_curve
+from motecrypt.keys.points import load_point
+from motecrypt.keys.text import from_base64
+
+_TOKEN = re.compile(r"""[{}]|(?<![\w-])(kty|crv|x|y|d)["']?\s*:\s*["']([^"'{}]*)["']""")
+
+
+def _objects(text: str) -> Iterator[dict[str, str]]:
+    """Yield the members that matter, for each object at any depth that has a key type."""
+    nest: list[list[tuple[str, str]]] = []
+    for token in _TOKEN.finditer(text):
+        if token[0] == "{":
+            nest.append([])
+        elif nest and token[0] != "}":
+            nest[-1].append((token[1], token[2].strip()))
+        elif nest and "kty" in (members := dict(pairs := nest.pop())):
+            if len(set(pairs)) > len(members):
+                raise UserError("the JWK gives a member two values: keep one")
+            yield members
+    if any("kty" in dict(pairs) for pairs in nest):
+        raise UserError("the JWK has no closing brace: copy all of it")
+
+
+def _key(members: dict[str, str]) -> Key | UserError:
+    def field(name: str) -> str:
+        if not members.get(name):
+            raise UserError(f'the JWK has no "{name}": export it again')
+        return members[name]
+
+    if members["kty"] != "EC":
+        return wrong_kind(ascii(members.get("crv", members["kty"])[:40])[1:-1])
+    curve = find_curve(field("crv"))
+    if curve is None or not curve.supported:
+        return wrong_curve(ascii(field("crv")[:40])[1:-1])
+
+    def number(name: str) -> bytes:
+        # Some writers drop leading zeros, and some add one as a sign.
+        value = from_base64(field(name))
+        if value is None or len(value.lstrip(b"\0")) > curve.width:
+            raise UserError(f'the JWK\'s "{name}" is not {curve.width} bytes of base64url: mend it')
+        return value.lstrip(b"\0").rjust(curve.width, b"\0")
+
+    public = load_point(curve, number("x") + number("y"))
+    if public is None:
+        raise UserError(f"the JWK's x and y are not a point on {curve.label}: export it again")
+    if "d" not in members:
+        return adopt(public)
+    key = from_scalar(curve, int.from_bytes(number("d"), "big"))
+    if key != adopt(public):
+        raise UserError("the JWK's d does not match its x and y: export it again")
+    return key
+
+
+def find_jwks(text: str) -> Iterator[Found]:
+    for members in _objects(text):
+        yield Found(_key(members), private="d" in members)

@@ -1,0 +1,88 @@
+"""Makes signatures, and reads and writes their files."""
+
+import base64
+from collections.abc import Callable
+from pathlib import Path
+
+from asn1crypto import core, parser  # type: ignore[import-untyped]
+from cryptography.hazmat.primitives.asymmetric import ec, utils
+
+from motecrypt.errors import UserError
+from motecrypt.keys import pem
+from motecrypt.keys.files import chunks, read_small, shown
+from motecrypt.keys.key import Key
+from motecrypt.keys.named_curves import NAMED_CURVES
+from motecrypt.keys.text import clean_text, spelled_bytes
+
+FORMATS = ("raw", "der", "hex", "base64")
+HEAD_SIZE = 128
+_RAW_SIZES = {2 * curve.width for curve in NAMED_CURVES}
+
+
+def stream(path: Path, *sinks: Callable[[bytes], object]) -> bytes:
+    """Pass a file to every sink, piece by piece, and return its first HEAD_SIZE bytes."""
+    head = b""
+    for chunk in chunks(path):
+        head += chunk[: HEAD_SIZE - len(head)]
+        for sink in sinks:
+            sink(chunk)
+    return head
+
+
+def packaging_warning(head: bytes) -> str | None:
+    """Say so if a file that starts like this is not the bytes that a device will hold."""
+    if not head:
+        return "is empty"
+    line = head.splitlines()[0]
+    is_hex = len(line) >= 10 and not line[1:].strip(b"0123456789ABCDEFabcdef")
+    kind = {b":": "Intel HEX", b"S": "S-record"}.get(line[:1]) if is_hex else None
+    if kind := "ELF" if head.startswith(b"\x7fELF") else kind:
+        return f"is an {kind} file, but a device holds the output of `objcopy -O binary`"
+    return None
+
+
+def sign_digest(key: Key, digest: bytes, form: str) -> bytes:
+    """Sign by RFC 6979. Every form but der spells r and s at their full width."""
+    scheme = ec.ECDSA(utils.Prehashed(key.curve.hash), deterministic_signing=True)
+    der = key.require_private().sign(digest, scheme)
+    raw = b"".join(n.to_bytes(key.curve.width, "big") for n in utils.decode_dss_signature(der))
+    text = {"hex": raw.hex().encode(), "base64": base64.b64encode(raw)}
+    return {"raw": raw, "der": der}.get(form) or text[form] + b"\n"
+
+
+def lenient_der(data: bytes) -> tuple[bytes, bytes] | None:
+    """Return r and s without leading zeros, forgiving what a strict parser refuses."""
+    try:
+        if data[:1] != b"\x30":
+            return None
+        items = core.Sequence.load(data[: parser.peek(data)])
+        if len(items) != 2 or not all(isinstance(items[i], core.Integer) for i in (0, 1)):
+            return None
+        return items[0].contents.lstrip(b"\0"), items[1].contents.lstrip(b"\0")
+    except (ValueError, TypeError, RecursionError):
+        return None
+
+
+def parse_signature(data: bytes) -> bytes:
+    """Return the bytes of a signature in DER or raw form, without any text encoding."""
+    text = clean_text(data)
+    spelled = [block.data for block in pem.blocks(text, lambda label: "SIGNATURE" in label)]
+    spelled = list(dict.fromkeys(spelled or spelled_bytes(text)))
+    if len(spelled) > 1:
+        raise UserError(f"this holds {len(spelled)} values: put one signature in a file of its own")
+    # Text goes first: a binary signature all but never consists of hex or base64 digits.
+    for value in spelled or (data, data.removesuffix(b"\n"), data.removesuffix(b"\r\n")):
+        if len(value) in _RAW_SIZES or lenient_der(value):
+            return value
+    raise UserError(
+        f"these {len((spelled or [data])[0])} bytes are not a signature in DER or as r and s, "
+        "raw or in hex or base64: check the file and the arguments' order"
+    )
+
+
+def read_signature(path: Path) -> bytes:
+    data = read_small(path, "signature")
+    try:
+        return parse_signature(data)
+    except UserError as error:
+        raise UserError(f"{shown(path)}: {error}") from None
