@@ -145,14 +145,14 @@ def sign(
 ) -> None:
     """Sign FILE with the private KEY."""
     _one_standard_input(key_file, file, passphrase_file)
-    output = output or (file if file == STANDARD_STREAM else Path(f"{file}.sig"))
+    output = output or (file if file == STANDARD_STREAM else Path(f"{file}{signatures.SUFFIX}"))
     form = form or _SIGNATURE_SUFFIXES.get(output.suffix.lower(), "raw")
     key = read_key(key_file, Passphrase(passphrase_file, passphrase_env).get, raw_private)
     key.require_private()
     hasher = hashlib.new(key.curve.hash.name)
     head = signatures.stream(file, hasher.update)
     data = signatures.sign_digest(key, hasher.digest(), form)
-    write_output(output, data, (key_file, file, passphrase_file), force)
+    write_output(output, data, (key_file, file, passphrase_file), force, signature=True)
     if warning := signatures.packaging_warning(head):
         print(f"motecrypt: warning: {shown(file)} {warning}", file=sys.stderr)
     _report(output, f"the signature ({form}, {len(data)} bytes)")

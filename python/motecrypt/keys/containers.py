@@ -4,6 +4,7 @@ import base64
 import re
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -94,11 +95,10 @@ def _from_der(der: bytes, passphrase: AskPassphrase) -> Found | None:
         return _certified(info["subject_pk_info"])
     if _parse(pkcs12.Pfx, der, "auth_safe", "content_type") and der.count(b"\2\1\3", 0, 8):
         return _pkcs12(der, passphrase)
-    for load in (lambda: _private_der(der, passphrase), lambda: _public_der(der)):
-        try:
-            return load()
-        except _REFUSED:
-            continue
+    with suppress(*_REFUSED):
+        return _private_der(der, passphrase)
+    with suppress(*_REFUSED):
+        return _public_der(der)
     return None
 
 

@@ -11,7 +11,7 @@ from typing import BinaryIO
 from motecrypt.errors import UserError
 
 STANDARD_STREAM = Path("-")
-SMALL_FILE_LIMIT = 1_000_000
+SMALL_FILE_LIMIT = 1 << 20
 _CHUNK = 1 << 16
 
 

@@ -1,4 +1,4 @@
-"""Writes a key as a C header. Headers are kept in users' projects, so their format has a version."""
+"""Writes a key as a C header. Users keep these, so the format has a version."""
 
 import re
 

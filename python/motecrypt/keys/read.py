@@ -138,7 +138,7 @@ class _LockedError(Exception):
 
 
 def keys_in(data: bytes) -> list[Found]:
-    """Return the keys that can be made out, without asking for a passphrase."""
+    """Return the keys, and whatever may be a private one, without asking for a passphrase."""
 
     def refuse() -> bytes:
         raise _LockedError
@@ -148,4 +148,6 @@ def keys_in(data: bytes) -> list[Found]:
     except _LockedError:
         return [Found(UserError("the key is encrypted"), private=True)]
     except UserError as error:
-        return [Found(error, private=True)] if "PRIVATE KEY" in clean_text(data) else []
+        sizes = [len(item) for item in (data, *spelled_bytes(text := clean_text(data)))]
+        maybe_private = "PRIVATE KEY" in text or DEFAULT.width in sizes
+        return [Found(error, private=True)] if maybe_private else []

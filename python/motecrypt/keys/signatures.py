@@ -15,6 +15,7 @@ from motecrypt.keys.named_curves import NAMED_CURVES
 from motecrypt.keys.text import clean_text, spelled_bytes
 
 FORMATS = ("raw", "der", "hex", "base64")
+SUFFIX = ".sig"
 HEAD_SIZE = 128
 _RAW_SIZES = {2 * curve.width for curve in NAMED_CURVES}
 

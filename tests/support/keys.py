@@ -1,0 +1,99 @@
+"""Key files made by OpenSSL and OpenSSH at test time, and the command run in this process."""
+
+import io
+import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
+from unittest.mock import patch
+
+import pytest
+
+from motecrypt.cli import main
+from motecrypt.tools import scratch_folder
+
+PASSPHRASE = "correct hörse"
+
+_SCRIPT = r"""
+openssl ecparam -name prime256v1 -genkey -out ecparam.pem
+K="-in ecparam.pem" P="env:PASS" CERT="-subj /CN=test -days 1"
+openssl ec $K -out sec1.pem
+openssl ec $K -outform DER -out sec1.der
+openssl ec $K -no_public -out sec1-no-public.pem
+openssl ec $K -conv_form compressed -out sec1-compressed.pem
+openssl ec $K -aes256 -passout $P -out sec1-aes.pem
+openssl ec $K -des3 -passout $P -out sec1-des.pem
+openssl ec $K -text -out sec1-text.pem
+openssl ecparam -name prime256v1 -outform DER | cat - sec1.der > ecparam.der
+openssl pkcs8 -topk8 $K -nocrypt -out pkcs8.pem
+openssl pkcs8 -topk8 $K -nocrypt -outform DER -out pkcs8.der
+openssl pkcs8 -topk8 $K -passout $P -out pkcs8-aes.pem
+openssl pkcs8 -topk8 $K -passout $P -outform DER -out pkcs8-aes.der
+openssl ec $K -pubout -out spki.pem
+openssl ec $K -pubout -outform DER -out spki.der
+openssl ec $K -pubout -conv_form compressed -out spki-compressed.pem
+openssl req -new -key ecparam.pem -subj /CN=test -out request.pem
+openssl req -x509 -newkey rsa:1024 -nodes -keyout rsa.pem $CERT -out authority.pem
+openssl x509 -req -in request.pem -CA authority.pem -CAkey rsa.pem -out certificate.pem
+openssl x509 -in certificate.pem -outform DER -out certificate.der
+openssl x509 -in certificate.pem -text -out certificate-text.pem
+openssl pkcs12 -export -inkey ecparam.pem -in certificate.pem -passout $P -out bundle.p12
+openssl pkcs12 -in bundle.p12 -passin $P -nodes -out bundle.pem
+cat certificate.pem authority.pem pkcs8.pem > chain-and-key.pem
+cat spki.pem sec1.pem > pair.pem
+for curve in prime256v1 secp256k1 secp384r1 sect163k1; do
+    openssl ecparam -name $curve -genkey -out $curve.pem
+    openssl ec -in $curve.pem -pubout -outform DER -out $curve.der
+done
+openssl genpkey -algorithm ed25519 -out ed25519.pem
+"""
+
+
+def shell(script, folder):
+    command = ["sh", "-ec", f"export PASS='{PASSPHRASE}'\n{script}"]
+    result = subprocess.run(
+        command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False
+    )
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+@cache
+def _folder():
+    folder = scratch_folder()
+    shell(_SCRIPT, folder)
+    return folder
+
+
+def sample(name):
+    """Return a file's path. Those named after a format all hold one P-256 key."""
+    return _folder() / name
+
+
+def sample_point():
+    return sample("spki.der").read_bytes()[-65:]
+
+
+def sample_scalar():
+    return sample("sec1.der").read_bytes()[7:39]
+
+
+def run(*arguments, stdin=b""):
+    """As support.command.motecrypt, but quicker. Bytes of stdout become Latin-1 characters."""
+    output, errors = io.TextIOWrapper(io.BytesIO(), write_through=True), io.StringIO()
+    with (
+        patch.object(sys, "argv", ["motecrypt", *map(str, arguments)]),
+        patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin))),
+        redirect_stdout(output),
+        redirect_stderr(errors),
+        pytest.raises(SystemExit) as ending,
+    ):
+        main()
+    text = output.buffer.getvalue().decode("latin-1")
+    return subprocess.CompletedProcess(arguments, ending.value.code or 0, text, errors.getvalue())
+
+
+def succeed(*arguments, **options):
+    result = run(*arguments, **options)
+    assert result.returncode == 0, result.stderr
+    return result.stdout

@@ -1,0 +1,73 @@
+"""The README's secure-boot walk-through, run as it is written."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from motecrypt.simulate.build import Build
+from motecrypt.simulate.machine import Machine
+from motecrypt.simulate.targets import ATMEGA128, ATMEGA328P
+
+README = (Path(__file__).parents[1] / "README.md").read_text()
+SECTION = README.split("## Secure boot\n")[1].split("\n## ")[0]
+COMMANDS, CODE = (re.search(rf"```{kind}\n(.*?)```", SECTION, re.S)[1] for kind in ("sh", "c"))
+
+MAIN = """#include <avr/io.h>
+#include <motecrypt.h>
+int firmware_is_authentic(mote_flash image, uint32_t size);
+int main(void) {{
+    UCSR0B = 1 << TXEN0;
+    UDR0 = firmware_is_authentic({address}, {size}) ? 'Y' : 'N';
+    return 0;
+}}
+"""
+
+
+def shell(commands, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    assert shutil.which("motecrypt", path=path)
+    options = {"cwd": folder, "env": os.environ | {"PATH": path}, "capture_output": True}
+    return subprocess.run(["sh", "-ec", commands], check=False, **options).returncode
+
+
+def test_it_is_short():
+    assert len(COMMANDS.splitlines()) == 3
+    assert len([line for line in CODE.splitlines() if line and not line.startswith("/*")]) <= 16
+
+
+@pytest.mark.parametrize(
+    ("target", "address", "size"),
+    [(ATMEGA328P, 0x6000, 8_001), (ATMEGA128, 0xA000, 70_000)],
+    ids=["atmega328p", "above 64 KB"],
+)
+def test_only_the_signed_firmware_is_accepted(tmp_path, target, address, size):
+    firmware = Random(size).randbytes(size)
+    (tmp_path / "firmware.bin").write_bytes(firmware)
+    assert shell(COMMANDS, tmp_path) == 0
+    (tmp_path / "boot.c").write_text(CODE)
+    main = MAIN.format(address=address, size=size)
+    image = Build(target.name).link(main, extra=[tmp_path / "boot.c"])
+    assert max(start + len(data) for start, data in image.flash.items()) <= address
+    shipped = firmware + (tmp_path / "firmware.bin.sig").read_bytes()
+
+    def verdict(changed_byte=None):
+        data, machine = bytearray(shipped), Machine(image, target)
+        if changed_byte is not None:
+            data[changed_byte] ^= 1
+        machine.program(address, bytes(data))
+        assert machine.run(100_000_000).ending == "halted"
+        return machine.uart_output()
+
+    assert verdict() == b"Y"
+    assert [verdict(at) for at in (0, size - 1, size + 63)] == [b"N"] * 3
+
+    check = re.search(r"`(motecrypt check .*?)`", SECTION)[1]
+    assert shell(check, tmp_path) == 0
+    (tmp_path / "firmware.bin").write_bytes(firmware[:-1])
+    assert shell(check, tmp_path) == 1
