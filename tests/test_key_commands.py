@@ -136,11 +136,12 @@ def test_signing_again_keeps_the_width_of_short_numbers():
 def test_firmware_is_streamed():
     os.truncate("app.bin", 32 << 20)
     tracemalloc.start()
-    succeed("sign", "key.pem", "app.bin")
-    succeed("check", "key.pem", "app.bin", "app.bin.sig")
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 4 << 20
+    try:
+        succeed("sign", "key.pem", "app.bin")
+        succeed("check", "key.pem", "app.bin", "app.bin.sig")
+        assert tracemalloc.get_traced_memory()[1] < 4 << 20
+    finally:
+        tracemalloc.stop()
 
 
 @pytest.mark.parametrize(

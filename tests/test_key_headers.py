@@ -84,8 +84,10 @@ def test_new_headers_work_side_by_side(tmp_path):
 
 @pytest.mark.parametrize(
     "name",
-    ["", "1st", "boot-key", "a b", "key\n", "clé", "x[1]; int y", "k" * 49, "int", "class", "_Key"]
-    + "uint8_t mote_wipe MOTE_OK NULL main".split(),
+    [
+        *("", "1st", "boot-key", "a b", "key\n", "clé", "x[1]; int y", "k" * 49),
+        *("int", "class", "_Key", "uint8_t", "mote_wipe", "MOTE_OK", "NULL", "main"),
+    ],
 )
 def test_a_name_must_be_a_free_identifier(name):
     assert_mistake(run("key", "export", sample("spki.pem"), "--name", name), "--name")

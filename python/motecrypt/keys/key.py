@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from cryptography.hazmat.primitives.asymmetric import dsa, ec, ed448, ed25519, rsa, x448, x25519
+from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, rsa, x448, x25519
 
 from motecrypt.errors import UserError
 from motecrypt.keys.named_curves import SUPPORTED, NamedCurve, find_curve
@@ -11,7 +11,6 @@ from motecrypt.reference import point_bytes
 _REMEDY = f"use a {' or '.join(c.label for c in SUPPORTED.values())} key, as `key new` makes"
 _OTHER_KINDS = {
     "RSA": (rsa.RSAPublicKey, rsa.RSAPrivateKey),
-    "DSA": (dsa.DSAPublicKey, dsa.DSAPrivateKey),
     "Ed25519": (ed25519.Ed25519PublicKey, ed25519.Ed25519PrivateKey),
     "Ed448": (ed448.Ed448PublicKey, ed448.Ed448PrivateKey),
     "X25519": (x25519.X25519PublicKey, x25519.X25519PrivateKey),
@@ -64,7 +63,7 @@ def adopt(loaded: object, encoding: bytes | None = None) -> Key | UserError:
     """Convert any key of the cryptography package."""
     if not isinstance(loaded, ec.EllipticCurvePrivateKey | ec.EllipticCurvePublicKey):
         kinds = (name for name, types in _OTHER_KINDS.items() if isinstance(loaded, types))
-        return wrong_kind(next(kinds, type(loaded).__name__))
+        return wrong_kind(next(kinds, type(loaded).__name__.removesuffix("Key")))
     curve = find_curve(loaded.curve.name)
     if curve is None or not curve.supported:
         return wrong_curve(loaded.curve.name)

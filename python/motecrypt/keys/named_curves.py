@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from motecrypt.curves import CURVES, Curve
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class NamedCurve:
     name: str
     """As in the library's functions."""

@@ -14,6 +14,8 @@ _CIPHER = re.compile(
     r"Proc-Type:\s*4,\s*ENCRYPTED\s*DEK-Info:\s*(AES[\w-]+,\s*\w{32}|DES[\w-]+,\s*\w{16})"
 )
 _MARGIN = re.compile(r"^[^\S\n]*(?:[>#*;|][>#*;| ]*|//+ )", re.MULTILINE)
+# An RFC 4716 comment, and the quotes between the lines of a string in source code.
+_QUOTED = re.compile(r"""Comment: "[^"]*"|["'](?:\s*[+,]\s*["'])?""")
 _HEADER = re.compile(r"^[^\S\n]*[\w-]+: .*", re.MULTILINE)
 
 
@@ -33,12 +35,11 @@ class Block:
 
 
 def _block(label: str, body: str) -> Block:
-    body = _MARGIN.sub("", body.strip("-"))
+    body = _QUOTED.sub("", _MARGIN.sub("", body.strip("-")))
     cipher = _CIPHER.search(body)
     if cipher:
         body = body[cipher.end() :]
-    # Source code joins its lines with a plus sign or a comma between the quotes.
-    data = from_base64(re.sub(r"""["']\s*[+,]\s*["']""", "", _HEADER.sub("", body)))
+    data = from_base64(_HEADER.sub("", body))
     if data is None:
         raise UserError(f"the {label} block is not base64: copy it again from its source")
     return Block(label, data, "".join(cipher[1].split()) if cipher else None)

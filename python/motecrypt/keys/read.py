@@ -148,6 +148,7 @@ def keys_in(data: bytes) -> list[Found]:
     except _LockedError:
         return [Found(UserError("the key is encrypted"), private=True)]
     except UserError as error:
-        sizes = [len(item) for item in (data, *spelled_bytes(text := clean_text(data)))]
+        text = clean_text(data)
+        sizes = [len(item) for item in (data, *spelled_bytes(text))]
         maybe_private = "PRIVATE KEY" in text or DEFAULT.width in sizes
         return [Found(error, private=True)] if maybe_private else []

@@ -5,6 +5,8 @@ import codecs
 import re
 import unicodedata
 
+_SHORTEST = 16
+_LONGEST_SPELLING = 100_000
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -82,13 +84,11 @@ def _c_arrays(text: str) -> list[bytes]:
     return arrays
 
 
-def spelled_bytes(text: str) -> list[bytes]:
-    """Return what a text spells in hex, in base64, or in each of its C arrays.
-
-    Hex wins over base64, in which a key or signature all but never has hex digits alone.
-    """
+def _spellings(text: str) -> list[bytes]:
     if arrays := _c_arrays(text):
         return arrays
+    if len(text) > _LONGEST_SPELLING:
+        return []
     lines = [line for line in text.split("\n") if not re.match(r"\s*(#|// |```)", line)]
     # A label ends in a colon or an equals sign, as in `pub:` and `openssl dgst -hex`.
     unlabelled = [
@@ -101,3 +101,12 @@ def spelled_bytes(text: str) -> list[bytes]:
         if not _HEX_LINE.fullmatch(body) and (data := from_base64(body)):
             return [data]
     return []
+
+
+def spelled_bytes(text: str) -> list[bytes]:
+    """Return what a text spells in hex, in base64, or in each of its C arrays.
+
+    Hex wins over base64, in which a key or signature all but never has hex digits alone.
+    Short values do not count, since binary data can spell one by chance.
+    """
+    return [value for value in _spellings(text) if len(value) >= _SHORTEST]
