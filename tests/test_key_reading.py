@@ -115,6 +115,12 @@ def test_openssh_files(tmp_path):
         parse_key((tmp_path / "locked").read_bytes(), lambda: b"guess")
 
 
+def test_explicit_parameters_are_read_or_named():
+    """Only later releases of cryptography recognise a curve by its parameters."""
+    result = run("key", "export", sample("sec1-explicit.pem"))
+    assert result.stdout == sample_point().hex() + "\n" or "named curve" in result.stderr
+
+
 def test_jwk():
     point = sample_point()
     public, private = jwk(point), jwk(point, d=sample_scalar())
@@ -122,6 +128,7 @@ def test_jwk():
     nested = {"keys": [{**public, "kid": "a", "extra": {"x": "1"}}]}
     for text in (json.dumps(nested), repr(public), printed, json.dumps(json.dumps(public))):
         assert parse(text).point == point
+    assert parse(json.dumps(public | {"kty": "ec", "crv": "p-256"})).point == point
     assert parse(json.dumps(private)).private is not None
 
 
@@ -187,7 +194,7 @@ def test_what_is_not_one_usable_key():
         (b"".join(lines[:2] + lines[3:]), "damaged"),
         (pem.replace(b"MHc", b"M?c"), "not base64"),
         (read("spki.der")[:-1], "damaged"),
-        (read("sec1.der")[:-65] + other, "DER is damaged"),
+        (read("sec1.der")[:-65] + other, "is damaged"),
         (point[:-1] + bytes([point[-1] ^ 1]), "not a point on P-256"),
         (point[32:0:-1] + point[:32:-1], "reversed bytes"),
         (json.dumps(jwk(point, d=b"\1")).encode(), "does not match"),
@@ -195,6 +202,9 @@ def test_what_is_not_one_usable_key():
         (json.dumps(jwk(point) | {"crv": "P-384"}).encode(), "wrong curve"),
         (json.dumps(jwk(point)).encode()[:-1], "no closing brace"),
         (b'{"kty": "EC", "crv": "P-256"}', 'no "x"'),
+        (json.dumps(jwk(point) | {"kty": None}).encode(), 'no "kty"'),
+        (json.dumps(jwk(point) | {"kty": "EC."}).encode(), "type is EC."),
+        (b'{"kty": "OKP", "crv": "Ed25519"}', "type is Ed25519"),
         (b'{"kty": "EC", "kty": "RSA"}', "two values"),
         (b"PuTTY-User-Key-File-3: ecdsa-sha2-nistp256\n", "puttygen"),
         (read("pkcs8-aes.pem"), "--passphrase-file"),

@@ -21,6 +21,7 @@ openssl ec $K -out sec1.pem
 openssl ec $K -outform DER -out sec1.der
 openssl ec $K -no_public -out sec1-no-public.pem
 openssl ec $K -conv_form compressed -out sec1-compressed.pem
+openssl ec $K -param_enc explicit -out sec1-explicit.pem
 openssl ec $K -aes256 -passout $P -out sec1-aes.pem
 openssl ec $K -des3 -passout $P -out sec1-des.pem
 openssl ec $K -text -out sec1-text.pem

@@ -11,7 +11,7 @@ import click
 from motecrypt.errors import CheckError, UserError
 from motecrypt.keys import export, header, signatures
 from motecrypt.keys.check import check_signature
-from motecrypt.keys.files import STANDARD_STREAM, require_new, shown, write_private
+from motecrypt.keys.files import STANDARD_STREAM, is_stream, require_new, shown, write_private
 from motecrypt.keys.key import MismatchError, new_key
 from motecrypt.keys.named_curves import DEFAULT, SUPPORTED
 from motecrypt.keys.native import native_library
@@ -145,7 +145,7 @@ def sign(
 ) -> None:
     """Sign FILE with the private KEY."""
     _one_standard_input(key_file, file, passphrase_file)
-    output = output or (file if file == STANDARD_STREAM else Path(f"{file}{signatures.SUFFIX}"))
+    output = output or (STANDARD_STREAM if is_stream(file) else Path(f"{file}{signatures.SUFFIX}"))
     form = form or _SIGNATURE_SUFFIXES.get(output.suffix.lower(), "raw")
     key = read_key(key_file, Passphrase(passphrase_file, passphrase_env).get, raw_private)
     key.require_private()

@@ -9,7 +9,7 @@ from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric import ec, utils
 
 from motecrypt.api import CurveApi, Status
-from motecrypt.keys.files import STANDARD_STREAM
+from motecrypt.keys.files import is_stream
 from motecrypt.keys.key import Key, from_scalar
 from motecrypt.keys.named_curves import NAMED_CURVES
 from motecrypt.keys.points import load_point, reverse_halves
@@ -106,8 +106,8 @@ def _other_curves(attempt: Attempt, signature: bytes) -> Iterator[str]:
 
 
 def _other_hashes(attempt: Attempt, signature: bytes) -> Iterator[str]:
-    if attempt.file == STANDARD_STREAM or not attempt.file.is_file():
-        return  # A pipe cannot be read again.
+    if is_stream(attempt.file):
+        return
     expected = attempt.key.curve.hash.name
     hashers = {name: hashlib.new(name) for name in _HASHES if name != expected}
     stream(attempt.file, *(hasher.update for hasher in hashers.values()))

@@ -20,6 +20,11 @@ def shown(name: Path | str) -> str:
     return str(name) if str(name).isprintable() else ascii(str(name))
 
 
+def is_stream(path: Path) -> bool:
+    """Return whether a path is a pipe or the like, which can be read only once."""
+    return path in (STANDARD_STREAM, Path("/dev/stdin")) or path.is_fifo() or path.is_char_device()
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[BinaryIO]:
     try:
@@ -108,7 +113,7 @@ def write_public(path: Path, data: bytes) -> None:
     """Make or replace a file in one step."""
     if path == STANDARD_STREAM:
         _print(data)
-    elif path.is_char_device() or path.is_fifo():
+    elif is_stream(path):
         path.write_bytes(data)
     else:
         target = Path(os.path.realpath(path))

@@ -57,8 +57,7 @@ def public_header(key: Key, name: str, precompute: bool) -> str:
             name,
             key.point,
             f"A {key.curve.label} public key, in flash. Bring it into RAM before use:",
-            f"{prefix}_import_public_key_from_flash(key, MOTE_FLASH_ADDRESS({name}),",
-            f"    sizeof {name})",
+            f"mote_flash_read(key, MOTE_FLASH_ADDRESS({name}), sizeof {name})",
         )
     ]
     if precompute:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from motecrypt.errors import UserError
+from motecrypt.keys.files import shown
 from motecrypt.keys.key import Found, Key, adopt, from_scalar, wrong_curve, wrong_kind
 from motecrypt.keys.named_curves import find_curve
 from motecrypt.keys.points import load_point
@@ -13,14 +14,14 @@ _TOKEN = re.compile(r"""[{}]|(?<![\w-])(kty|crv|x|y|d)["']?\s*:\s*["']([^"'{}]*)
 
 
 def _objects(text: str) -> Iterator[dict[str, str]]:
-    """Yield the members that matter, for each object at any depth that has a key type."""
+    """Yield the members that matter, for each object at any depth that has kty or crv."""
     nest: list[list[tuple[str, str]]] = []
     for token in _TOKEN.finditer(text):
         if token[0] == "{":
             nest.append([])
         elif nest and token[0] != "}":
             nest[-1].append((token[1], token[2].strip()))
-        elif nest and "kty" in (members := dict(pairs := nest.pop())):
+        elif nest and {"kty", "crv"} & (members := dict(pairs := nest.pop())).keys():
             if len(set(pairs)) > len(members):
                 raise UserError("the JWK gives a member two values: keep one")
             yield members
@@ -34,11 +35,12 @@ def _key(members: dict[str, str]) -> Key | UserError:
             raise UserError(f'the JWK has no "{name}": export it again')
         return members[name]
 
-    if members["kty"] != "EC":
-        return wrong_kind(ascii(members.get("crv", members["kty"])[:40])[1:-1])
+    kind = field("kty").upper()
+    if kind != "EC":
+        return wrong_kind(shown(field("crv" if kind == "OKP" else "kty")[:40]))
     curve = find_curve(field("crv"))
     if curve is None or not curve.supported:
-        return wrong_curve(ascii(field("crv")[:40])[1:-1])
+        return wrong_curve(shown(field("crv")[:40]))
 
     def number(name: str) -> bytes:
         # Some writers drop leading zeros, and some add one as a sign.

@@ -71,7 +71,7 @@ def adopt(loaded: object, encoding: bytes | None = None) -> Key | UserError:
         return Key(curve, point_bytes(loaded), encoding=encoding)
     key = from_scalar(curve, loaded.private_numbers().private_value)
     if key.point != point_bytes(loaded.public_key()):
-        raise UserError("the private key does not match its public half: restore the file")
+        raise UserError("the key is damaged, since its two halves differ: restore the file")
     return key
 
 

@@ -49,4 +49,7 @@ DEFAULT = SUPPORTED["p256"]
 
 def find_curve(name: str) -> NamedCurve | None:
     """Return the curve that has this name in the library, in JWK or in OpenSSL."""
-    return next((c for c in NAMED_CURVES if name in (c.name, c.label, c.openssl.name)), None)
+    for curve in NAMED_CURVES:
+        if name.lower() in (curve.name, curve.label.lower(), curve.openssl.name.lower()):
+            return curve
+    return None

@@ -3,7 +3,7 @@
 import getpass
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from motecrypt.errors import UserError
@@ -28,7 +28,7 @@ class Passphrase:
 
     file: Path | None = None
     variable: str | None = None
-    _value: bytes | None = None
+    _value: bytes | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if self.file is not None and self.variable is not None:

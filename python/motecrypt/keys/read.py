@@ -42,7 +42,10 @@ def _in_marked_text(text: str, passphrase: AskPassphrase) -> Iterator[Found]:
     for block in pem.blocks(text, _is_key_label):
         found = find_in_block(block, passphrase)
         if not found:
-            raise UserError(f"the {block.label} block is damaged: copy it again from its source")
+            raise UserError(
+                f"the {block.label} block is damaged or of an unknown kind: "
+                "copy it again, or convert it to PKCS#8 with a named curve"
+            )
         yield from found
     yield from _in_ssh_lines(text, passphrase)
     yield from find_jwks(text)
@@ -52,8 +55,7 @@ def _in_bytes(data: bytes, passphrase: AskPassphrase) -> list[Found]:
     if found := find_in_binary(data, passphrase):
         return found
     for candidate in (data, data.removesuffix(b"\n"), data.removesuffix(b"\r\n")):
-        # A line break after a raw private key could make it look like a compressed point.
-        if len(candidate) > DEFAULT.width and (point := find_point(candidate)):
+        if point := find_point(candidate):
             return [point]
     return list(islice(_in_marked_text(clean_text(data), passphrase), MOST_KEYS + 1))
 
