@@ -171,6 +171,6 @@ def test_mistakes(tmp_path):
 
 
 def test_the_verdict_is_the_device_code_s():
-    broken = NativeLibrary(mutant_library("generated/sha256_tables.c", "0x67, 0xe6", "0x66, 0xe6"))
+    broken = NativeLibrary(mutant_library("generated/sha256_tables.c", "0x6a, 0x09", "0x6b, 0x09"))
     with pytest.raises(CheckError, match="no match"):
         check_signature(broken, parse_key(sample_point(), bytes), Path("app.bin"), signed())

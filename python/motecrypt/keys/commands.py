@@ -172,7 +172,7 @@ def check(
     passphrase_file: Path | None,
     passphrase_env: str | None,
 ) -> None:
-    """Verify with the device library's own code, and explain a mismatch."""
+    """Verify with the device's code, and explain a mismatch."""
     _one_standard_input(key_file, file, signature_file, passphrase_file)
     try:
         key = read_key(key_file, Passphrase(passphrase_file, passphrase_env).get, raw_private)
