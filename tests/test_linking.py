@@ -25,7 +25,7 @@ BUILD = Build(ATMEGA128.name)
         (
             "p256.ecdh",
             "ladder",
-            ("sha256", "comb", "joint", "formula_double", "portable", "mod_mul"),
+            ("sha256", "comb_", "joint", "formula_double", "portable", "mod_mul"),
         ),
         ("p256.verify", "joint", ("sha256", "ladder", "nonce", "portable", "comb_step")),
         ("p256.sign", "nonce", ("ladder", "joint", "portable")),
