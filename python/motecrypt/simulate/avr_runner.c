@@ -3,10 +3,17 @@
  * Each line of input is a command, and gets one line in reply. Numbers and data are hexadecimal.
  *   flash ADDRESS DATA, eeprom ADDRESS DATA, write ADDRESS DATA     load memory
  *   read ADDRESS LENGTH     data memory, with the registers at its start
+ *   read-flash ADDRESS LENGTH, read-eeprom ADDRESS LENGTH
  *   jump ADDRESS            set the program counter
  *   run STOP LIMIT          reply: why it ended, cycles, lowest stack pointer, path hash, PC
+ *   await COUNT LIMIT       as run, but until the reply to `uart` would hold COUNT bytes
  *   profile                 reply: ADDRESS:COUNT:CYCLES for each instruction of the last run
- *   uart                    reply: what the firmware has sent since the last such command */
+ *   uart                    reply: what the firmware has sent since the last such command
+ *   receive 0 DATA          queue bytes for UART 0, which gets them at its own baud rate
+ *   boot ADDRESS            program BOOTRST for a boot section there, and cycle the power
+ *   power-cycle             keep only flash and EEPROM, and start again
+ *   flash-log               reply: the erases and writes since the last such command
+ *   clock                   reply: cycles since the start, and resets by the watchdog */
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -18,7 +25,10 @@
 #include <simavr/sim_avr.h>
 #include <simavr/sim_core.h>
 
-enum { DATA_SPACE = 0x10000, FLASH_WORDS = 0x20000, JUMP_TO_SELF = 0xCFFF };
+#include "avr_self_programming.h"
+
+enum { DATA_SPACE = 0x10000, FLASH_WORDS = 0x20000, JUMP_TO_SELF = 0xCFFF, NOWHERE = 1 };
+enum { UART_HOLDS = 3 }; /* two bytes in its buffer, and one in its shift register */
 
 static avr_t *avr;
 static struct {
@@ -27,6 +37,13 @@ static struct {
 } profile[FLASH_WORDS];
 static uint8_t sent[1 << 20];
 static size_t sent_len;
+static struct {
+    uint8_t bytes[1 << 20];
+    size_t next, len;
+    avr_cycle_count_t due;
+} incoming;
+static avr_uart_t *first_uart;
+static unsigned resets, power_cycles;
 
 static void ignore_log(avr_t *core, const int level, const char *format, va_list arguments) {
     (void)core, (void)level, (void)format, (void)arguments;
@@ -54,7 +71,42 @@ static void listen_to_uarts(void) {
     }
 }
 
-static const char *why_ended(uint32_t stop, avr_cycle_count_t end) {
+/* Gives the peripheral of this kind that simavr set up first, or null. */
+static void *peripheral(const char *kind) {
+    avr_io_t *found = NULL;
+    for (avr_io_t *port = avr->io_port; port != NULL; port = port->next) {
+        found = strcmp(port->kind, kind) == 0 ? port : found;
+    }
+    return found;
+}
+
+/* simavr would buffer 63 bytes. A real UART loses what the firmware is too slow to read. */
+static void deliver_byte(void) {
+    const uart_fifo_t *held = &first_uart->input;
+    const uint8_t byte = incoming.bytes[incoming.next++];
+    if (((held->write - held->read) & (uart_fifo_fifo_size - 1)) < UART_HOLDS) {
+        avr_raise_irq(first_uart->io.irq + UART_IRQ_INPUT, byte);
+    }
+    incoming.due = avr->cycle + first_uart->cycles_per_byte;
+    if (incoming.next == incoming.len) {
+        incoming.next = incoming.len = 0;
+    }
+}
+
+static void count_reset(avr_io_t *port) {
+    (void)port;
+    resets++;
+}
+
+/* simavr's reset keeps RAM and the registers, so fill them with what no firmware expects. */
+static void power_cycle(void) {
+    memset(avr->data, 0xA5, avr->ramend + 1U);
+    avr_reset(avr);
+    avr_regbit_set(avr, avr->reset_flags.porf);
+    power_cycles++;
+}
+
+static const char *why_ended(uint32_t stop, size_t awaited, avr_cycle_count_t end) {
     if (avr->pc == stop) {
         return "returned";
     }
@@ -62,13 +114,19 @@ static const char *why_ended(uint32_t stop, avr_cycle_count_t end) {
         return "crashed";
     }
     const unsigned opcode = avr->flash[avr->pc] | avr->flash[avr->pc + 1] << 8;
+    if (self_programming_forbids(opcode)) {
+        return "crashed";
+    }
+    if (sent_len >= awaited) {
+        return "sent";
+    }
     if (avr->state == cpu_Done || (opcode == JUMP_TO_SELF && !avr->sreg[S_I])) {
         return "halted";
     }
     return avr->cycle >= end ? "limit" : NULL;
 }
 
-static void run(uint32_t stop, uint64_t limit) {
+static void run(uint32_t stop, size_t awaited, uint64_t limit) {
     const avr_cycle_count_t start = avr->cycle;
     uint64_t path = 0;
     unsigned lowest = avr->ramend;
@@ -76,11 +134,14 @@ static void run(uint32_t stop, uint64_t limit) {
     const char *reason = NULL;
 
     memset(profile, 0, sizeof profile[0] * ((avr->flashend + 1) / 2));
-    while ((reason = why_ended(stop, start + limit)) == NULL) {
+    while ((reason = why_ended(stop, awaited, start + limit)) == NULL) {
         const avr_flashaddr_t pc = avr->pc;
         const avr_cycle_count_t before = avr->cycle;
         const unsigned any_register = (avr->flash[pc] | avr->flash[pc + 1] << 8) & 0xFE0FU;
         profile[pc / 2].count += avr->state == cpu_Running;
+        if (incoming.len != 0 && before >= incoming.due) {
+            deliver_byte();
+        }
         avr_run(avr);
         profile[pc / 2].cycles += avr->cycle - before;
         path = (path ^ pc) * 0x100000001B3U;
@@ -98,7 +159,8 @@ static void run(uint32_t stop, uint64_t limit) {
 
 static void print_bytes(const uint8_t *bytes, size_t len) {
     for (size_t i = 0; i < len; i++) {
-        printf("%02x", bytes[i]);
+        putchar_unlocked("0123456789abcdef"[bytes[i] >> 4]);
+        putchar_unlocked("0123456789abcdef"[bytes[i] & 15]);
     }
 }
 
@@ -127,6 +189,9 @@ static bool load(const char *memory, uint64_t address, char *text) {
     } else if (strcmp(memory, "eeprom") == 0 && address + len <= avr->e2end + 1U) {
         avr_eeprom_desc_t contents = {bytes, (uint16_t)address, (uint32_t)len};
         avr_ioctl(avr, AVR_IOCTL_EEPROM_SET, &contents);
+    } else if (strcmp(memory, "receive") == 0 && incoming.len + len <= sizeof incoming.bytes) {
+        memcpy(incoming.bytes + incoming.len, bytes, len);
+        incoming.len += len;
     } else {
         return false;
     }
@@ -138,7 +203,25 @@ static bool obey(const char *command, const char *first, char *second) {
     const uint64_t amount = second != NULL ? strtoull(second, NULL, 16) : 0;
     READ_SREG_INTO(avr, avr->data[R_SREG]);
     if (strcmp(command, "run") == 0) {
-        run((uint32_t)address, amount);
+        run((uint32_t)address, SIZE_MAX, amount);
+    } else if (strcmp(command, "await") == 0) {
+        run(NOWHERE, address, amount);
+    } else if (strcmp(command, "boot") == 0 && address <= avr->flashend) {
+        avr->reset_pc = (avr_flashaddr_t)address;
+        self_programming_attach(peripheral("flash"), avr->reset_pc);
+        power_cycle();
+    } else if (strcmp(command, "power-cycle") == 0) {
+        power_cycle();
+    } else if (strcmp(command, "flash-log") == 0) {
+        self_programming_print_log();
+    } else if (strcmp(command, "clock") == 0) {
+        printf("%" PRIx64 " %x", (uint64_t)avr->cycle, resets - power_cycles);
+    } else if (strcmp(command, "read-flash") == 0 && address + amount <= avr->flashend + 1U) {
+        self_programming_settle();
+        print_bytes(avr->flash + address, amount);
+    } else if (strcmp(command, "read-eeprom") == 0 && address + amount <= avr->e2end + 1U) {
+        const avr_eeprom_t *eeprom = peripheral("eeprom");
+        print_bytes(eeprom->eeprom + address, amount);
     } else if (strcmp(command, "jump") == 0) {
         avr->pc = (avr_flashaddr_t)address;
     } else if (strcmp(command, "read") == 0 && address + amount <= avr->ramend + 1U) {
@@ -169,6 +252,9 @@ int main(int argc, char **argv) {
     avr->frequency = (uint32_t)strtoul(argv[2], NULL, 10);
     avr->sleep = skip_sleep;
     listen_to_uarts();
+    first_uart = peripheral("uart");
+    static avr_io_t reset_counter = {.kind = "reset counter", .reset = count_reset};
+    avr_register_io(avr, &reset_counter);
     puts("ready");
 
     char *line = NULL;

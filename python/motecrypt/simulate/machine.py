@@ -17,7 +17,7 @@ NOWHERE = 1
 @dataclass(frozen=True)
 class Run:
     ending: str
-    """returned (the stop address was reached), halted, crashed or limit."""
+    """returned (the stop address was reached), sent (the awaited bytes), halted, crashed or limit."""
     cycles: int
     stack_bytes: int
     path: int
@@ -25,11 +25,22 @@ class Run:
     last_address: int
 
 
+@dataclass(frozen=True)
+class FlashOperation:
+    kind: str
+    """erase or write."""
+    page: int
+    """The address of its first byte."""
+    start: int
+    end: int
+    """Both are values of Machine.cycles."""
+
+
 @cache
 def _runner() -> Path:
     program = scratch_folder() / "avr_runner"
-    source = Path(__file__).with_name("avr_runner.c")
-    run_tool("cc", "-O2", source, "-lsimavr", "-lelf", "-o", program)
+    sources = (Path(__file__).with_name(f"avr_{part}.c") for part in ("runner", "self_programming"))
+    run_tool("cc", "-O2", "-flto", *sources, "-lsimavr", "-lelf", "-o", program)
     return program
 
 
@@ -56,6 +67,13 @@ class Machine:
         """Read data memory, which starts with the 32 registers."""
         return bytes.fromhex(self._runner.ask("read", address, length))
 
+    def read_flash(self, address: int, length: int) -> bytes:
+        """Read flash as a power cut would leave it now."""
+        return bytes.fromhex(self._runner.ask("read-flash", address, length))
+
+    def read_eeprom(self, address: int, length: int) -> bytes:
+        return bytes.fromhex(self._runner.ask("read-eeprom", address, length))
+
     def write(self, address: int, data: bytes | bytearray) -> None:
         if data:
             self._runner.ask("write", address, data.hex())
@@ -65,7 +83,14 @@ class Machine:
 
     def run(self, limit: int, stop: int = NOWHERE) -> Run:
         """Run until the address stop, the end of the program, or limit cycles."""
-        ending, *numbers = self._runner.ask("run", stop, limit).split()
+        return self._run("run", stop, limit)
+
+    def run_until_sent(self, count: int, limit: int) -> Run:
+        """As run, but stop once uart_output has count bytes to give."""
+        return self._run("await", count, limit)
+
+    def _run(self, command: str, goal: int, limit: int) -> Run:
+        ending, *numbers = self._runner.ask(command, goal, limit).split()
         cycles, lowest, path, address = (int(number, 16) for number in numbers)
         return Run(ending, cycles, self.target.ram_end - 1 - lowest, path, address)
 
@@ -76,3 +101,30 @@ class Machine:
 
     def uart_output(self) -> bytes:
         return bytes.fromhex(self._runner.ask("uart"))
+
+    def uart_input(self, data: bytes) -> None:
+        """Queue bytes for UART 0. They arrive at its baud rate, and are lost if not read."""
+        if data:
+            self._runner.ask("receive", 0, data.hex())
+
+    def set_boot_section(self, address: int) -> None:
+        """Make resets start at address, give SPM its real timing and limits, and power up."""
+        self._runner.ask("boot", address)
+
+    def power_cycle(self) -> None:
+        """Lose all but flash and EEPROM. A page that was being changed stays half changed."""
+        self._runner.ask("power-cycle")
+
+    def flash_operations(self) -> list[FlashOperation]:
+        """Return what the boot section has begun to erase or write since the last call."""
+        rows = (row.split(":") for row in self._runner.ask("flash-log").split())
+        return [FlashOperation(kind, *(int(n, 16) for n in numbers)) for kind, *numbers in rows]
+
+    @property
+    def cycles(self) -> int:
+        """The cycles of all runs so far."""
+        return int(self._runner.ask("clock").split()[0], 16)
+
+    @property
+    def watchdog_resets(self) -> int:
+        return int(self._runner.ask("clock").split()[1], 16)
