@@ -43,6 +43,7 @@ static struct {
     avr_cycle_count_t due;
 } incoming;
 static avr_uart_t *first_uart;
+static avr_io_write_t write_uart_control;
 static unsigned resets, power_cycles;
 
 static void ignore_log(avr_t *core, const int level, const char *format, va_list arguments) {
@@ -90,6 +91,14 @@ static void deliver_byte(void) {
     incoming.due = avr->cycle + first_uart->cycles_per_byte;
     if (incoming.next == incoming.len) {
         incoming.next = incoming.len = 0;
+    }
+}
+
+/* simavr clears UDRE for good when the transmitter is turned off. A real UART keeps it set. */
+static void on_uart_control(avr_t *core, avr_io_addr_t address, uint8_t value, void *uart) {
+    write_uart_control(core, address, value, uart);
+    if (first_uart->tx_cnt == 0) {
+        avr_regbit_set(core, first_uart->udrc.raised);
     }
 }
 
@@ -253,6 +262,8 @@ int main(int argc, char **argv) {
     avr->sleep = skip_sleep;
     listen_to_uarts();
     first_uart = peripheral("uart");
+    write_uart_control = avr->io[AVR_DATA_TO_IO(first_uart->txen.reg)].w.c;
+    avr->io[AVR_DATA_TO_IO(first_uart->txen.reg)].w.c = on_uart_control;
     static avr_io_t reset_counter = {.kind = "reset counter", .reset = count_reset};
     avr_register_io(avr, &reset_counter);
     puts("ready");

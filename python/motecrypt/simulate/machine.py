@@ -17,7 +17,7 @@ NOWHERE = 1
 @dataclass(frozen=True)
 class Run:
     ending: str
-    """returned (the stop address was reached), sent (the awaited bytes), halted, crashed or limit."""
+    """returned (at the stop address), sent (the awaited bytes), halted, crashed or limit."""
     cycles: int
     stack_bytes: int
     path: int
