@@ -1,10 +1,13 @@
 """The example bootloader installs what imgtool signs, and starts nothing else."""
 
+import re
+
 import pytest
 
 from support import mcuboot
 from support.bootloader import (
     BOOT,
+    EXAMPLE,
     PAGE,
     RECORDS,
     SECOND,
@@ -94,11 +97,31 @@ def test_bytes_above_64_kb_count_in_an_update_and_at_boot():
 
 
 @pytest.mark.full
-def test_an_image_may_fill_the_slot():
-    payload = application("2", SLOT - 32 - 152)
-    image = mcuboot.image(payload).ljust(SLOT, b"\xff")
-    assert len(image) == SLOT
-    assert_installs(Board(flash_with(application("1"))), image, payload)
+@pytest.mark.parametrize("size", [1024, 32_768, SLOT - 184])
+def test_the_documented_times(size):
+    payload = application("2", size)
+    image = mcuboot.image(payload).ljust(size + 184, b"\xff")  # the largest fills the slot
+    board, frames = Board(flash_with(application("1", size))), []
+    verdict = send.send_image(board, image, lambda _: frames.append(board.machine.cycles))
+    assert (verdict, board.machine.watchdog_resets) == (Verdict.INSTALLED, 0)
+    installed = board.machine.cycles
+    board.power_cycle()
+    assert board.starts()
+    assert board.flash()[:size] == payload
+
+    cycles = (board.machine.cycles - installed, frames[-1] - frames[0], installed - frames[-1])
+    seconds = [count / SECOND for count in cycles]
+    print(f"| {size:,} |", *(f"{value:.2f} s |" for value in seconds))
+    manual = (EXAMPLE.parents[1] / "docs" / "bootloader.md").read_text()
+    row = re.search(rf"^\| {size:,} \| (.*) s \| (.*) s \| (.*) s \|$", manual, re.MULTILINE)
+    assert seconds == pytest.approx([float(text) for text in row.groups()], rel=0.1)
+
+
+@pytest.mark.full
+def test_a_quarter_of_the_watchdogs_period_would_do():
+    hasty = mutant_bootloader("main.c", "WDTO_60MS", "WDTO_15MS")
+    payload = application("2", 2000)
+    assert_installs(Board(flash_with(application("1")), hasty), mcuboot.image(payload), payload)
 
 
 def test_a_padded_signature_a_long_header_and_a_counter_give_the_stored_record():

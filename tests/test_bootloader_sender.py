@@ -5,6 +5,8 @@ import os
 import select
 import subprocess
 import sys
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -99,13 +101,14 @@ def test_the_sender_passes_over_an_applications_output(board):
     [
         (b"", "does not answer"),
         (b"MB2?\0\0", "does not answer"),
-        (b"x" * 700_000 + b"MB1?\0\0MB1+\0\0", "does not answer"),
+        (b"x" * 100 + b"MB1?\0\0MB1+\0\0", "does not answer"),
         (b"MB1+\0\0", "does not answer"),
         (b"MB1?\0\0" * 99, "page 0 is lost again and again"),
     ],
     ids=["silence", "other version", "chatter", "stale verdict", "reset loop"],
 )
-def test_the_sender_gives_up(heard, complaint):
+def test_the_sender_gives_up(monkeypatch, heard, complaint):
+    monkeypatch.setattr(send, "time", SimpleNamespace(monotonic=count().__next__))
     port = io.BufferedRWPair(io.BytesIO(heard), io.BytesIO())
     with pytest.raises(send.SendError, match=complaint):
         send.send_image(port, OLD_IMAGE)

@@ -7,6 +7,7 @@ Exit status: 0 if it was installed, 1 if it was refused, 2 for any other failure
 import argparse
 import struct
 import sys
+import time
 from binascii import crc_hqx
 from collections import Counter
 from collections.abc import Callable
@@ -25,7 +26,6 @@ SEND_PAGE = b"?"
 
 PATIENCE_SECONDS = 60
 """Longer than the bootloader takes to verify and install the largest image."""
-MOST_STRAY_BYTES = PATIENCE_SECONDS * BAUD // 10
 MOST_REQUESTS_FOR_A_PAGE = 30
 
 
@@ -75,9 +75,8 @@ def frame(image: bytes, page: int) -> bytes:
 def read_message(port: Port) -> tuple[bytes, int]:
     """Return the next status and page number, passing over whatever an application prints."""
     window = port.read(MESSAGE.size)
-    for _ in range(MOST_STRAY_BYTES):
-        if len(window) < MESSAGE.size:
-            break
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while len(window) == MESSAGE.size and time.monotonic() < deadline:
         marker, status, page = MESSAGE.unpack(window)
         if marker == MARKER:
             return status, page
@@ -144,6 +143,9 @@ def main() -> int:
         verdict = send_file(arguments.port, arguments.image)
     except SendError as error:
         print(f"Error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("Stopped. The board has either its old application or the new.", file=sys.stderr)
         return 2
     if verdict is not Verdict.INSTALLED:
         print(f"The image was refused, since {REASONS[verdict]}", file=sys.stderr)

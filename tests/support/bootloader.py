@@ -35,7 +35,7 @@ def make(folder, *arguments):
 @cache
 def built_example():
     folder = scratch_folder() / "bootloader"
-    shutil.copytree(EXAMPLE, folder, ignore=shutil.ignore_patterns("build"))
+    shutil.copytree(EXAMPLE, folder, ignore=shutil.ignore_patterns("build", "*.pem"))
     point = ", ".join(map(str, mcuboot.spki(mcuboot.KEY)[-65:]))
     (folder / "trusted_key.h").write_text(
         "#include <motecrypt.h>\n"
