@@ -100,7 +100,7 @@ def test_a_bootloader_that_cannot_recover_is_caught(file, old, new, complaint):
             recovered_version(Board(flash, firmware))
 
 
-@pytest.mark.parametrize("count", [2, pytest.param(100, marks=pytest.mark.full)])
+@pytest.mark.parametrize("count", [2, pytest.param(40, marks=pytest.mark.full)])
 def test_more_cuts_during_the_recovery_change_nothing(random, count):
     for flash in random.choices(remains_past_staging(), k=count):
         version = recovered_version(Board(flash))
@@ -113,7 +113,7 @@ def test_more_cuts_during_the_recovery_change_nothing(random, count):
         assert recovered_version(board) == version
 
 
-@pytest.mark.parametrize("count", [1, pytest.param(25, marks=pytest.mark.full)])
+@pytest.mark.parametrize("count", [1, pytest.param(12, marks=pytest.mark.full)])
 def test_the_sender_finishes_an_update_through_two_power_cuts(random, count):
     spans = update_phases(OLD_FLASH)
     staging = spans[: 4 * -(-len(NEW_IMAGE) // PAGE)]

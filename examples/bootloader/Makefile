@@ -15,8 +15,8 @@ BOOT_LDFLAGS := -nostartfiles -Wl,--gc-sections,--section-start=.text=0x3E000 \
 	-Wl,--defsym=__TEXT_REGION_LENGTH__=0x40000
 
 SOURCES := start.S main.c serial.c image.c record.c flash.c
-LIBRARY_SOURCES := $(sort $(shell find $(LIBRARY) -name '*.[cS]'))
-LIBRARY_HEADERS := $(shell find $(LIBRARY) -name '*.h')
+LIBRARY_SOURCES := $(sort $(shell find -H $(LIBRARY) -name '*.[cS]'))
+LIBRARY_HEADERS := $(shell find -H $(LIBRARY) -name '*.h')
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:$(LIBRARY)/%=build/library/%.o)
 
 .PHONY: all image burn clean
