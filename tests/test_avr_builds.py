@@ -41,7 +41,7 @@ FIRMWARES = {
     "atmega2560": (ATMEGA2560, Build(ATMEGA2560.name)),
     "atmega2560-across-64K": (ATMEGA2560, linked_at(0xF600)),
     "atmega2560-across-128K": (ATMEGA2560, Build(ATMEGA2560.name), 120 * 1024),
-    "atmega2560-above-192K": (ATMEGA2560, linked_at(0x38000)),
+    "atmega2560-above-192K": (ATMEGA2560, linked_at(0x31000)),
 }
 every_firmware = pytest.mark.parametrize("firmware", FIRMWARES)
 
