@@ -1,8 +1,10 @@
 # demo, test and test-full first install what they lack.
 BIN := .venv/bin
-C_FILES = $(shell find src python tests -name '*.[ch]' -not -path 'src/generated/*')
+C_FOLDERS = $(wildcard src compat examples python tests)
+C_FILES = $(shell find $(C_FOLDERS) \( -name '*.[ch]' -o -name '*.cpp' -o -name '*.ino' \) \
+	-not -path 'src/generated/*' -not -path '*/build/*')
 # clang-tidy reads the code as a host would. avr-gcc checks the files that only it can build.
-HOST_C_FILES = $(filter-out %_avr.c,$(filter %.c,$(C_FILES)))
+HOST_C_FILES = $(filter-out %_avr.c examples/%,$(filter %.c,$(C_FILES)))
 
 .PHONY: demo test test-full lint format demo-tools test-tools
 
@@ -20,7 +22,7 @@ lint: test-tools
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
-	@clang-tidy --quiet $(HOST_C_FILES) -- -Isrc -Wall -Wextra -Werror 2>/dev/null
+	@clang-tidy --quiet $(HOST_C_FILES) -- -Isrc -Icompat -Wall -Wextra -Werror 2>/dev/null
 	$(BIN)/motecrypt generate --check
 
 format: test-tools

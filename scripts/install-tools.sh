@@ -11,6 +11,15 @@ need() { # PACKAGES COMMAND...: the packages are missing if the command fails.
     "$@" >/dev/null 2>&1 </dev/null || missing="$missing $packages"
 }
 
+links_a_fuzzer() {
+    program=$(mktemp)
+    echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
+        clang -fsanitize=fuzzer,address,undefined -x c - -o "$program"
+    status=$?
+    rm -f "$program"
+    return $status
+}
+
 need "python3 python3-venv" python3 -c 'import ensurepip, venv'
 need "gcc libc6-dev" cc -E -include stdio.h -x c -
 need gcc-avr avr-gcc --version
@@ -22,6 +31,13 @@ project=.
 if [ "$1" = test ]; then
     project='.[test]'
     need clang-tidy clang-tidy --version
+    need "clang libclang-rt-dev" links_a_fuzzer
+    need g++ c++ -E -include cstdint -x c++ -
+    need make make --version
+    need cmake cmake --version
+    need git git --version
+    need arduino-builder arduino-builder -version
+    need arduino-core-avr test -f /usr/share/arduino/hardware/arduino/avr/boards.txt
 fi
 
 if [ -n "$missing" ]; then
