@@ -32,6 +32,7 @@ if [ "$1" = test ]; then
     project='.[test]'
     need clang-tidy clang-tidy --version
     need "clang libclang-rt-dev" links_a_fuzzer
+    need libssl-dev cc -E -include openssl/ec.h -x c -
     need g++ c++ -E -include cstdint -x c++ -
     need make make --version
     need cmake cmake --version

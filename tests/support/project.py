@@ -8,11 +8,11 @@ ROOT = Path(__file__).parents[2]
 COMPAT = ROOT / "compat"
 
 
-def run(*command, **options):
+def run(*command, stderr_too=False, **options):
     """Return the output of a program that must succeed."""
     result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
     assert result.returncode == 0, f"{command}\n{result.stdout}\n{result.stderr}"
-    return result.stdout
+    return result.stdout + result.stderr if stderr_too else result.stdout
 
 
 def copy_checkout(destination):
