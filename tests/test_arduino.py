@@ -151,7 +151,7 @@ def test_a_record_that_cannot_be_read_is_neither_used_nor_replaced(signer, offse
 
 
 def states_after_a_cut(image, start):
-    """Yield the EEPROM after each write of a provisioning, and with that byte erased or half set."""
+    """Yield the EEPROM after each write, and with that byte erased or half written."""
     uno, before = Uno(image, start), start
     uno.machine.uart_input(b"provision %s\n" % PRIVATE.hex().encode())
     writing = True

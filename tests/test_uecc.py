@@ -196,7 +196,7 @@ def linked_names(image):
         (
             "uECC_shared_secret(a, b, c, curve)",
             "ladder",
-            ("joint", "comb", "sha256", "import_public_key"),
+            ("joint", "comb_step", "sha256", "import_public_key"),
         ),
     ],
 )

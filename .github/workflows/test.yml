@@ -10,8 +10,10 @@ jobs:
     container: debian:12
     timeout-minutes: 45
     steps:
-      # Without git, the next step would unpack an archive instead of a repository.
-      - run: apt-get update -qq && apt-get install -qq --no-install-recommends ca-certificates git
+      - name: Git for the checkout, and Node and Java for the interoperation tests
+        run: |
+          apt-get update -qq
+          apt-get install -qq --no-install-recommends ca-certificates git nodejs default-jdk-headless
       - uses: actions/checkout@v4
         with:
           persist-credentials: false

@@ -12,7 +12,7 @@
 // With this prefix, no caller can make the board sign a message of another kind.
 const uint8_t LABEL[] = "motecrypt challenge 1:";
 
-void sign_challenge(const Request &request) {
+COMMAND void sign_challenge(const Request &request) {
     if (request.len < 16) {
         reply_error(F("short challenge: send at least 16 random bytes"));
         return;

@@ -37,7 +37,7 @@ void start_session(const uint8_t *secret, const uint8_t *peer) {
     reply_ok(proof, sizeof proof);
 }
 
-void agree(const Request &request) {
+COMMAND void agree(const Request &request) {
     uint8_t peer[MOTE_P256_PUBLIC_KEY_SIZE], secret[MOTE_P256_SECRET_SIZE];
     if (mote_p256_import_public_key(peer, request.data, request.len) != MOTE_OK) {
         reply_error(F("not a public key: send a P-256 point or a SubjectPublicKeyInfo"));

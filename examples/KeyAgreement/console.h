@@ -4,6 +4,10 @@
 
 #include <Arduino.h>
 
+// Marks the function of a command. Inlined into loop(), the buffers of every command would be on
+// the stack at once, and an Uno has 2 KB.
+#define COMMAND __attribute__((noinline))
+
 struct Request {
     char command[10];
     uint8_t data[91]; // The longest argument is a SubjectPublicKeyInfo.

@@ -63,7 +63,7 @@ inline bool write_record(const KeyRecord &record) {
 }
 
 // The command "key": replies with the public key.
-inline void send_public_key() {
+COMMAND inline void send_public_key() {
     KeyRecord record;
     uint8_t public_key[MOTE_P256_PUBLIC_KEY_SIZE];
     if (load_key(record)) {
@@ -77,7 +77,7 @@ inline void send_public_key() {
 }
 
 // The command "provision": stores a private key, never over another, and replies as "key" does.
-inline void provision(const Request &request) {
+COMMAND inline void provision(const Request &request) {
     KeyRecord record = {KEY_COMMITTED, KEY_VERSION, {}, {}};
     uint8_t digest[MOTE_SHA256_SIZE], public_key[MOTE_P256_PUBLIC_KEY_SIZE];
     memcpy(record.private_key, request.data, sizeof record.private_key);
