@@ -55,7 +55,14 @@ typedef struct uECC_HashContext {
 } uECC_HashContext;
 
 #define MOTE_UECC_CALL static inline __attribute__((always_inline, unused))
+
+/* Inlined by LTO, one call's job would stay in the caller's frame during every other call, and two
+ * overflow a 2 KB part. Without optimisation nothing is inlined, and `inline` drops unused ones. */
+#ifdef __OPTIMIZE__
+#define MOTE_UECC_ADAPTER static __attribute__((noinline, unused))
+#else
 #define MOTE_UECC_ADAPTER static inline __attribute__((unused))
+#endif
 
 /* Defines one curve's adapters, which add or remove the 04 prefix and convert the status. */
 #define MOTE_UECC_ADAPTERS(handle, name, NAME, ...)                                                \
@@ -65,7 +72,7 @@ typedef struct uECC_HashContext {
     typedef char mote_uecc_##name##_needs_signatures_as_wide_as_keys                               \
         [MOTE_##NAME##_SIGNATURE_SIZE == mote_uecc_##name##_point_size ? 1 : -1];                  \
                                                                                                    \
-    MOTE_UECC_ADAPTER int mote_uecc_##name##_private_key_size(void) {                              \
+    MOTE_UECC_CALL int mote_uecc_##name##_private_key_size(void) {                                 \
         return MOTE_##NAME##_PRIVATE_KEY_SIZE;                                                     \
     }                                                                                              \
     MOTE_UECC_ADAPTER int mote_uecc_##name##_make_key(uint8_t *public_key, uint8_t *private_key) { \
@@ -119,8 +126,8 @@ typedef struct uECC_HashContext {
     }
 
 /* Writes len bytes in all: prefix, and then body. out and body may overlap. */
-MOTE_UECC_ADAPTER void mote_uecc_add_prefix(uint8_t *out, uint8_t prefix, const uint8_t *body,
-                                            size_t len) {
+MOTE_UECC_CALL void mote_uecc_add_prefix(uint8_t *out, uint8_t prefix, const uint8_t *body,
+                                         size_t len) {
     memmove(out + 1, body, len - 1);
     out[0] = prefix;
 }

@@ -22,6 +22,7 @@ from support.parties import OpenSsl
 from support.project import ROOT
 
 EXAMPLES = ROOT / "examples"
+MOST_RAM = 2048 - 256
 PRIVATE = bytes(range(1, 33))
 PUBLIC = reference.public_key(PRIVATE)
 OTHER = sha256(b"other").digest()
@@ -43,7 +44,7 @@ def signer():
 
 
 def assert_ram_to_spare(uno):
-    assert uno.machine.image.static_ram_bytes + uno.stack_bytes < 2048 - 256
+    assert uno.machine.image.static_ram_bytes + uno.stack_bytes < MOST_RAM
 
 
 @pytest.mark.parametrize("name", ["console.h", "key_store.h"])
@@ -53,21 +54,27 @@ def test_both_sketches_have_the_same_copy(name):
     assert len({copy.read_bytes() for copy in copies}) == 1
 
 
-def test_a_micro_ecc_sketch_builds_cold_within_30_seconds(tmp_path):
+def test_a_micro_ecc_sketch_builds_cold_within_30_seconds_and_fits_an_uno(tmp_path):
     sketch = tmp_path / "Old" / "Old.ino"
     sketch.parent.mkdir()
     sketch.write_text("""#include <uECC.h>
 extern "C" int sign_in_c(uint8_t *signature, const uint8_t *key);
 static int counting_rng(uint8_t *dest, unsigned size) {
-    for (unsigned i = 0; i < size; i++) dest[i] = i + 1;
+    static uint8_t next;
+    for (unsigned i = 0; i < size; i++) dest[i] = ++next;
     return 1;
 }
 void setup() {
     const struct uECC_Curve_t *curve = uECC_secp256r1();
-    uint8_t key[32], out[128];
+    uint8_t key[32], peer_key[32], peer[64], out[160], digest[32] = {7};
     uECC_set_rng(&counting_rng);
     Serial.begin(115200);
-    if (uECC_make_key(out, key, curve) && sign_in_c(out + 64, key)) Serial.write(out, 128);
+    if (uECC_make_key(out, key, curve) && uECC_make_key(peer, peer_key, curve) &&
+        sign_in_c(out + 64, key) && uECC_verify(out, digest, 32, out + 64, curve) &&
+        uECC_shared_secret(peer, key, out + 128, curve)) {
+        Serial.write(out, 160);
+        Serial.write(peer_key, 32);
+    }
 }
 void loop() {}
 """)
@@ -81,9 +88,13 @@ int sign_in_c(uint8_t *signature, const uint8_t *key) {
     image = build_sketch(sketch)
     assert sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before < 30
     machine = Machine(image, ATMEGA328P)
-    assert machine.run_until_sent(128, 13_000_000).ending == "sent"  # Only assembly is this fast.
+    outcome = machine.run_until_sent(192, 55_000_000)  # Only assembly is this fast.
+    assert image.static_ram_bytes + outcome.stack_bytes < MOST_RAM
+    assert outcome.ending == "sent"
     output = machine.uart_output()
-    assert reference.verifies(output[64:], b"\x04" + output[:64], b"\x07" + bytes(31))
+    public = b"\x04" + output[:64]
+    assert reference.verifies(output[64:128], public, b"\x07" + bytes(31))
+    assert output[128:160] == reference.ecdh(output[160:], public)
 
 
 def test_challenges_are_signed_with_a_key_that_outlasts_a_reset(signer, random):
