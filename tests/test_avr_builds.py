@@ -78,10 +78,11 @@ def traces(device, random, case, count=2, profile="fast"):
 
 
 @every_firmware
-def test_secrets_change_neither_the_path_nor_what_is_left_behind(firmware, random):
+@pytest.mark.parametrize("count", [3, pytest.param(12, marks=pytest.mark.full)])
+def test_secrets_change_neither_the_path_nor_what_is_left_behind(firmware, count, random):
     device = device_for(*FIRMWARES[firmware])
     for case in SECRET_CASES:
-        paths, residues = traces(device, random, case, count=3)
+        paths, residues = traces(device, random, case, count)
         assert len(paths) == 1, case.__name__
         assert len(residues) == 1, case.__name__
 

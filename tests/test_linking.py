@@ -120,7 +120,10 @@ def test_a_whole_program_under_link_time_optimisation():
         WHOLE_PROGRAM
     )
     machine, key = Machine(image, ATMEGA128), sha256(b"key").digest()
-    assert machine.run(50_000_000).ending == "halted"
+    run = machine.run(50_000_000)
+    assert run.ending == "halted"
+    # Two jobs at once, inlined into main, would not fit in this.
+    assert run.stack_bytes < 1200
     assert machine.read(image.symbols["status"], 1) == bytes([Status.OK])
     assert machine.read(image.symbols["signature"], 64) == reference.sign(key, sha256(key).digest())
 

@@ -99,7 +99,7 @@ mote_word mote_add(mote_engine *e, uint8_t to, uint8_t from, mote_word mask) {
 }
 
 mote_word mote_sub(mote_engine *e, uint8_t to, uint8_t from, mote_word mask) {
-    return ~mote_combine(e, to, MOTE_SOURCES(to, from), MOTE_SUBTRACT | (uint8_t)mask) & 1U;
+    return (mote_combine(e, to, MOTE_SOURCES(to, from), MOTE_SUBTRACT | (uint8_t)mask) & 1U) ^ 1U;
 }
 
 mote_word mote_is_zero(mote_engine *e, uint8_t index) {

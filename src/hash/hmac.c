@@ -60,8 +60,8 @@ void mote_hmac_sha256_final(mote_hmac_sha256_context *context, uint8_t mac[32]) 
     mote_wipe_stack();
 }
 
-void mote_hmac_sha256(uint8_t mac[32], const uint8_t *key, size_t key_len, const uint8_t *data,
-                      size_t len) {
+MOTE_NOINLINE void mote_hmac_sha256(uint8_t mac[32], const uint8_t *key, size_t key_len,
+                                    const uint8_t *data, size_t len) {
     mote_hmac_sha256_context context;
     mote_hmac_sha256_init(&context, key, key_len);
     mote_hmac_sha256_update(&context, data, len);

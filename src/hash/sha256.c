@@ -69,7 +69,7 @@ void mote_sha256_final(mote_sha256_context *context, uint8_t digest[32]) {
     mote_wipe_stack();
 }
 
-void mote_sha256(uint8_t digest[32], const uint8_t *data, size_t len) {
+MOTE_NOINLINE void mote_sha256(uint8_t digest[32], const uint8_t *data, size_t len) {
     mote_sha256_context context;
     mote_sha256_init(&context);
     mote_sha256_update(&context, data, len);

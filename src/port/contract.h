@@ -14,7 +14,8 @@
 
 #define MOTE_STATIC_ASSERT(name, condition) typedef char mote_assert_##name[(condition) ? 1 : -1]
 
-/* Keeps a function's frame below its caller's, where mote_wipe_stack reaches it. */
+/* Keeps a function's frame below its caller's. There mote_wipe_stack reaches it, and the jobs of
+ * successive calls share one stretch of stack under link-time optimisation. */
 #ifdef __GNUC__
 #define MOTE_NOINLINE __attribute__((noinline))
 #else

@@ -70,7 +70,7 @@ def _long_call(curve: Curve, profile: str, name: str, wiring: _Wiring) -> str:
         inputs += f", MOTE_FLASH_ADDRESS(mote_{curve.name}_algorithm)"
     outputs = "".join(_output(curve, output) for output in call.outputs) or ", NULL, MOTE_NO_OUTPUT"
     stepper = "mote_job_step_both" if len(call.outputs) == 2 else "mote_job_step"
-    return f"""{whole} {{
+    return f"""MOTE_NOINLINE {whole} {{
     {prefix(curve, profile)}{name}_job job;
     {wiring.opener}(&job, sizeof job)->blocking = true;
     (void){wiring.start}((mote_engine *)&job{inputs});
@@ -89,7 +89,7 @@ def _long_call(curve: Curve, profile: str, name: str, wiring: _Wiring) -> str:
 
 def _short_call(curve: Curve, profile: str, name: str, *statements: str) -> str:
     body = "".join(f"    {statement}\n" for statement in statements)
-    return f"{prototypes(curve, profile, BY_NAME[name])[0]} {{\n{body}}}\n"
+    return f"MOTE_NOINLINE {prototypes(curve, profile, BY_NAME[name])[0]} {{\n{body}}}\n"
 
 
 def _key_calls(curve: Curve, profile: str, opener: str, kind: str) -> list[str]:
@@ -149,6 +149,7 @@ def fast_source(curve: Curve, tuned: str) -> str:
 #include "curve/comb.h"
 #include "curve/ladder.h"
 #include "encoding/der.h"
+#include "port/contract.h"
 #include "protocol/protocols.h"
 
 #if {tuned}
@@ -218,6 +219,7 @@ def small_source(curve: Curve, tuned: str) -> str:
     parts = [
         f"""#include "generated/curves/{curve.name}.h"
 
+#include "port/contract.h"
 #include "small/interpreter.h"
 #include "small/protocols.h"
 

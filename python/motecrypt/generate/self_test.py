@@ -102,7 +102,7 @@ def _functions(curve: Curve, profile: str) -> str:
     return status;
 }}
 
-{whole} {{
+MOTE_NOINLINE {whole} {{
     {name}self_test_job job;
     mote_status status = {name}self_test_start(&job);
     do {{
@@ -120,6 +120,7 @@ def source(curve: Curve) -> str:
 #include "generated/curves/{curve.name}.h"
 
 #include "motecrypt/sha256.h"
+#include "port/contract.h"
 
 enum {{
     IDLE, PUBLIC_KEY_START, PUBLIC_KEY, SIGN_START, SIGN, ECDH_START, ECDH,

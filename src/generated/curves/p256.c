@@ -6,6 +6,7 @@
 #include "curve/comb.h"
 #include "curve/ladder.h"
 #include "encoding/der.h"
+#include "port/contract.h"
 #include "protocol/protocols.h"
 
 #if MOTE_AVR_KERNELS
@@ -66,7 +67,7 @@ static mote_engine *open_import(void *job, uint16_t size) {
     return e;
 }
 
-mote_status mote_p256_keygen(uint8_t private_key[32], uint8_t public_key[65], const mote_rng *rng) {
+MOTE_NOINLINE mote_status mote_p256_keygen(uint8_t private_key[32], uint8_t public_key[65], const mote_rng *rng) {
     mote_p256_keygen_job job;
     open_comb(&job, sizeof job)->blocking = true;
     (void)mote_keygen_start((mote_engine *)&job, rng);
@@ -88,7 +89,7 @@ mote_status mote_p256_keygen_step(
         public_key, MOTE_SHAPE(32, MOTE_WITH_PREFIX | MOTE_X | MOTE_AND_NEXT_REGISTER));
 }
 
-mote_status mote_p256_public_key(
+MOTE_NOINLINE mote_status mote_p256_public_key(
     uint8_t public_key[65],
     const uint8_t private_key[32],
     const mote_rng *rng) {
@@ -111,7 +112,7 @@ mote_status mote_p256_public_key_step(mote_p256_public_key_job *job, uint8_t pub
         public_key, MOTE_SHAPE(32, MOTE_WITH_PREFIX | MOTE_X | MOTE_AND_NEXT_REGISTER));
 }
 
-mote_status mote_p256_ecdh(
+MOTE_NOINLINE mote_status mote_p256_ecdh(
     uint8_t secret[32],
     const uint8_t private_key[32],
     const uint8_t peer[65],
@@ -136,7 +137,7 @@ mote_status mote_p256_ecdh_step(mote_p256_ecdh_job *job, uint8_t secret[32]) {
         secret, MOTE_SHAPE(32, MOTE_X));
 }
 
-mote_status mote_p256_sign(
+MOTE_NOINLINE mote_status mote_p256_sign(
     uint8_t signature[64],
     const uint8_t private_key[32],
     const uint8_t *digest,
@@ -163,7 +164,7 @@ mote_status mote_p256_sign_step(mote_p256_sign_job *job, uint8_t signature[64]) 
         signature, MOTE_SHAPE(32, MOTE_Y | MOTE_AND_NEXT_REGISTER));
 }
 
-mote_status mote_p256_verify(
+MOTE_NOINLINE mote_status mote_p256_verify(
     const uint8_t signature[64],
     const uint8_t public_key[65],
     const uint8_t *digest,
@@ -187,7 +188,7 @@ mote_status mote_p256_verify_step(mote_p256_verify_job *job) {
     return mote_job_step((mote_engine *)job, mote_verify_work_vartime, NULL, MOTE_NO_OUTPUT);
 }
 
-mote_status mote_p256_verify_precomputed(
+MOTE_NOINLINE mote_status mote_p256_verify_precomputed(
     const uint8_t signature[64],
     mote_flash table,
     const uint8_t *digest,
@@ -211,7 +212,7 @@ mote_status mote_p256_verify_precomputed_step(mote_p256_verify_precomputed_job *
     return mote_job_step((mote_engine *)job, mote_verify_precomputed_work_vartime, NULL, MOTE_NO_OUTPUT);
 }
 
-mote_status mote_p256_import_public_key(uint8_t public_key[65], const uint8_t *in, size_t len) {
+MOTE_NOINLINE mote_status mote_p256_import_public_key(uint8_t public_key[65], const uint8_t *in, size_t len) {
     mote_p256_import_public_key_job job;
     open_import(&job, sizeof job)->blocking = true;
     (void)mote_import_start((mote_engine *)&job, in, len, MOTE_FLASH_ADDRESS(mote_p256_algorithm));
@@ -233,17 +234,17 @@ mote_status mote_p256_import_public_key_step(
         public_key, MOTE_SHAPE(32, MOTE_WITH_PREFIX | MOTE_X | MOTE_AND_NEXT_REGISTER));
 }
 
-mote_status mote_p256_check_public_key(const uint8_t public_key[65]) {
+MOTE_NOINLINE mote_status mote_p256_check_public_key(const uint8_t public_key[65]) {
     struct { MOTE_JOB_STORAGE(384); } job;
     return mote_check_public_key(open_check(&job, sizeof job), public_key);
 }
 
-mote_status mote_p256_compress_public_key(uint8_t compressed[33], const uint8_t public_key[65]) {
+MOTE_NOINLINE mote_status mote_p256_compress_public_key(uint8_t compressed[33], const uint8_t public_key[65]) {
     struct { MOTE_JOB_STORAGE(384); } job;
     return mote_compress_public_key(open_check(&job, sizeof job), compressed, public_key);
 }
 
-mote_status mote_p256_import_public_key_from_flash(
+MOTE_NOINLINE mote_status mote_p256_import_public_key_from_flash(
     uint8_t public_key[65],
     mote_flash from,
     size_t len) {
@@ -254,10 +255,10 @@ mote_status mote_p256_import_public_key_from_flash(
     return mote_p256_import_public_key(public_key, in, len);
 }
 
-mote_status mote_p256_signature_from_der(uint8_t signature[64], const uint8_t *der, size_t len) {
+MOTE_NOINLINE mote_status mote_p256_signature_from_der(uint8_t signature[64], const uint8_t *der, size_t len) {
     return mote_signature_from_der(signature, 32, der, len);
 }
 
-mote_status mote_p256_signature_to_der(uint8_t der[72], size_t *len, const uint8_t signature[64]) {
+MOTE_NOINLINE mote_status mote_p256_signature_to_der(uint8_t der[72], size_t *len, const uint8_t signature[64]) {
     return mote_signature_to_der(der, len, signature, 32);
 }

@@ -4,6 +4,7 @@
 #include "generated/curves/p256.h"
 
 #include "motecrypt/sha256.h"
+#include "port/contract.h"
 
 enum {
     IDLE, PUBLIC_KEY_START, PUBLIC_KEY, SIGN_START, SIGN, ECDH_START, ECDH,
@@ -105,7 +106,7 @@ mote_status mote_p256_self_test_step(mote_p256_self_test_job *job) {
     return status;
 }
 
-mote_status mote_p256_self_test(void) {
+MOTE_NOINLINE mote_status mote_p256_self_test(void) {
     mote_p256_self_test_job job;
     mote_status status = mote_p256_self_test_start(&job);
     do {
@@ -174,7 +175,7 @@ mote_status mote_p256_small_self_test_step(mote_p256_small_self_test_job *job) {
     return status;
 }
 
-mote_status mote_p256_small_self_test(void) {
+MOTE_NOINLINE mote_status mote_p256_small_self_test(void) {
     mote_p256_small_self_test_job job;
     mote_status status = mote_p256_small_self_test_start(&job);
     do {
