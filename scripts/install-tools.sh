@@ -36,6 +36,7 @@ if [ "$1" = test ]; then
     need g++ c++ -E -include cstdint -x c++ -
     need make make --version
     need cmake cmake --version
+    need openssh-client ssh -V
     need git git --version
     need arduino-builder arduino-builder -version
     need arduino-core-avr test -f /usr/share/arduino/hardware/arduino/avr/boards.txt

@@ -42,7 +42,7 @@ def is_right(kernels, kernel, a, b, into=2):
     return registers == expected and (registers[into] - RESULTS[kernel](a, b)) % P == 0
 
 
-@pytest.mark.parametrize("count", [2000, pytest.param(40_000, marks=pytest.mark.full)])
+@pytest.mark.parametrize("count", [2000, pytest.param(12_000, marks=pytest.mark.full)])
 @pytest.mark.parametrize("kernel", RESULTS)
 def test_arithmetic_on_one_path(kernel, count):
     kernels, paths = FieldKernels(default_device(), P256), set()

@@ -50,12 +50,12 @@ def test_outputs_may_overlap_inputs(library, random):
 
 
 @pytest.mark.full
-def test_sha256_of_more_than_four_gigabytes():
+def test_sha256_of_more_than_2_to_the_32_bits():
     library = host(32, ("-O2", "-fno-sanitize=all"))
     piece, context, digest = bytes(range(251)) * 4200, Aligned(CONTEXT_BYTES), bytearray(32)
     expected = hashlib.sha256()
     library.call("mote_sha256_init", context)
-    for _ in range(2**32 // len(piece) + 2):
+    for _ in range(2**29 // len(piece) + 2):
         library.call("mote_sha256_update", context, piece, len(piece))
         expected.update(piece)
     library.call("mote_sha256_final", context, digest)

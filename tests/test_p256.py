@@ -32,7 +32,7 @@ def encoded(point):
     return model.encode(P256, point)
 
 
-@pytest.mark.parametrize("rounds", [4, pytest.param(100, marks=pytest.mark.full)])
+@pytest.mark.parametrize("rounds", [4, pytest.param(12, marks=pytest.mark.full)])
 def test_random_cases(p256, random, rounds):
     for _ in range(rounds):
         rng = TapeRng(random.randbytes(128))

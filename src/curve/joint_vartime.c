@@ -7,7 +7,7 @@
 #include "curve/sum_vartime.h"
 #include "field/divide.h"
 
-enum { DOUBLE_KEY, ODD_MULTIPLES, DIVIDE, NORMALISE, WINDOW, COMB };
+enum { DOUBLE_KEY, ODD_MULTIPLES, DIVIDE, NORMALISE, DOUBLE, WINDOW, COMB };
 
 enum { WINDOW_BITS = 4, NEGATIVE = 0x80 };
 
@@ -90,11 +90,14 @@ mote_status mote_joint_step_vartime(mote_engine *e) {
         e->special = MOTE_ONES;
         e->weight = 0;
         break;
-    case WINDOW:
+    case DOUBLE:
         e->count--;
         mote_sum_double_vartime(e);
+        break;
+    case WINDOW:
         take_window_bit(e);
         if (e->count >= e->use.comb.columns) {
+            e->phase = DOUBLE;
             return MOTE_AGAIN;
         }
         e->part = 0;
@@ -104,7 +107,7 @@ mote_status mote_joint_step_vartime(mote_engine *e) {
         if (++e->part < e->use.comb.tables) {
             return MOTE_AGAIN;
         }
-        e->phase = WINDOW;
+        e->phase = DOUBLE;
         return e->count == 0 ? MOTE_OK : MOTE_AGAIN;
     }
     e->phase++;
