@@ -12,10 +12,10 @@ demo: demo-tools
 	@$(BIN)/motecrypt demo
 
 test: lint
-	$(BIN)/pytest -n auto -m 'not full'
+	$(BIN)/pytest -n auto --dist worksteal -m 'not full'
 
 test-full: lint
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: test-tools
 	$(BIN)/ruff check

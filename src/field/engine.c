@@ -98,8 +98,12 @@ mote_word mote_add(mote_engine *e, uint8_t to, uint8_t from, mote_word mask) {
     return mote_combine(e, to, MOTE_SOURCES(to, from), (uint8_t)mask) & 1U;
 }
 
+static mote_word subtract(mote_engine *e, uint8_t to, uint16_t sources, mote_word mask) {
+    return mote_mask_if_odd((uint8_t)~mote_combine(e, to, sources, MOTE_SUBTRACT | (uint8_t)mask));
+}
+
 mote_word mote_sub(mote_engine *e, uint8_t to, uint8_t from, mote_word mask) {
-    return (mote_combine(e, to, MOTE_SOURCES(to, from), MOTE_SUBTRACT | (uint8_t)mask) & 1U) ^ 1U;
+    return subtract(e, to, MOTE_SOURCES(to, from), mask);
 }
 
 mote_word mote_is_zero(mote_engine *e, uint8_t index) {
@@ -107,9 +111,7 @@ mote_word mote_is_zero(mote_engine *e, uint8_t index) {
 }
 
 mote_word mote_is_less(mote_engine *e, uint8_t left, uint8_t right) {
-    const uint8_t no_borrow =
-        mote_combine(e, MOTE_PRODUCT_HIGH, MOTE_SOURCES(left, right), MOTE_SUBTRACT | MOTE_ALL);
-    return mote_mask_if_odd((uint8_t)~no_borrow);
+    return subtract(e, MOTE_PRODUCT_HIGH, MOTE_SOURCES(left, right), MOTE_ONES);
 }
 
 uint8_t mote_bit(mote_engine *e, uint8_t index, uint16_t position) {

@@ -112,8 +112,8 @@ void mote_swap(mote_engine *e, uint8_t left, uint8_t right, mote_word mask);
 uint8_t mote_combine(mote_engine *e, uint8_t to, uint16_t sources, uint16_t masks);
 #define MOTE_SOURCES(a, b) ((uint16_t)((uint16_t)(a) << 8 | (b)))
 
-/* to += from, or to -= from, where mask is set. Each gives its carry or borrow, 0 or 1.
- * The tests give masks. mote_is_less uses a scratch register. */
+/* to += from, or to -= from, where mask is set. mote_add gives its carry, 0 or 1, and
+ * mote_sub the mask of its borrow. The tests give masks. mote_is_less uses a scratch register. */
 mote_word mote_add(mote_engine *e, uint8_t to, uint8_t from, mote_word mask);
 mote_word mote_sub(mote_engine *e, uint8_t to, uint8_t from, mote_word mask);
 mote_word mote_is_zero(mote_engine *e, uint8_t index);

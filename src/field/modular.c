@@ -58,6 +58,6 @@ void mote_mod_sub(mote_engine *e, uint8_t r, uint8_t a, uint8_t b) {
     REQUIRE_REDUCED(e, a, b);
     mote_copy(e, MOTE_PRODUCT_LOW, a, 1);
     const mote_word borrow = mote_sub(e, MOTE_PRODUCT_LOW, b, MOTE_ONES);
-    mote_add(e, MOTE_PRODUCT_LOW, MOTE_MODULUS, mote_mask_if_odd(borrow));
+    mote_add(e, MOTE_PRODUCT_LOW, MOTE_MODULUS, borrow);
     mote_copy(e, r, MOTE_PRODUCT_LOW, 1);
 }

@@ -75,8 +75,12 @@ static mote_status close_step(mote_engine *e, mote_status status) {
     return status;
 }
 
+mote_status mote_job_step_verdict(mote_engine *e, mote_job_work *work) {
+    return close_step(e, advance(e, work, true));
+}
+
 mote_status mote_job_step(mote_engine *e, mote_job_work *work, uint8_t *out, uint16_t shape) {
-    const mote_status status = advance(e, work, out != NULL || shape == MOTE_NO_OUTPUT);
+    const mote_status status = advance(e, work, out != NULL);
     mote_job_emit(e, status, out, shape);
     return close_step(e, status);
 }

@@ -23,7 +23,6 @@ mote_status mote_job_begin(mote_engine *e, mote_status status);
  * because a wiped job no longer knows its curve. */
 enum { MOTE_AND_NEXT_REGISTER = 0x40, MOTE_WITH_PREFIX = 0x80, MOTE_UNCOMPRESSED = 0x04 };
 #define MOTE_SHAPE(width, source) ((uint16_t)((uint16_t)(source) << 8 | (width)))
-#define MOTE_NO_OUTPUT 0
 
 /* Writes the output on MOTE_OK, nothing on MOTE_AGAIN, and zeros on an error. */
 void mote_job_emit(mote_engine *e, mote_status status, uint8_t *out, uint16_t shape);
@@ -31,6 +30,9 @@ void mote_job_emit(mote_engine *e, mote_status status, uint8_t *out, uint16_t sh
 /* Runs work once, or to the end for a blocking job, and emits the output. Wipes the stack, and the
  * job unless it goes on. */
 mote_status mote_job_step(mote_engine *e, mote_job_work *work, uint8_t *out, uint16_t shape);
+
+/* As mote_job_step, with no output: the status is the result. */
+mote_status mote_job_step_verdict(mote_engine *e, mote_job_work *work);
 
 /* As mote_job_step, with two outputs. */
 mote_status mote_job_step_both(mote_engine *e, mote_job_work *work, uint8_t *out, uint16_t shape,

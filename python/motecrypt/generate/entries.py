@@ -68,8 +68,8 @@ def _long_call(curve: Curve, profile: str, name: str, wiring: _Wiring) -> str:
     inputs = "".join(f", {parameter}" for parameter in call.inputs)
     if wiring is _IMPORT:
         inputs += f", MOTE_FLASH_ADDRESS(mote_{curve.name}_algorithm)"
-    outputs = "".join(_output(curve, output) for output in call.outputs) or ", NULL, MOTE_NO_OUTPUT"
-    stepper = "mote_job_step_both" if len(call.outputs) == 2 else "mote_job_step"
+    outputs = "".join(_output(curve, output) for output in call.outputs)
+    stepper = ("mote_job_step_verdict", "mote_job_step", "mote_job_step_both")[len(call.outputs)]
     return f"""MOTE_NOINLINE {whole} {{
     {prefix(curve, profile)}{name}_job job;
     {wiring.opener}(&job, sizeof job)->blocking = true;

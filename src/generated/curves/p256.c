@@ -172,7 +172,7 @@ MOTE_NOINLINE mote_status mote_p256_verify(
     mote_p256_verify_job job;
     open_verify(&job, sizeof job)->blocking = true;
     (void)mote_verify_start((mote_engine *)&job, signature, public_key, digest, digest_len);
-    return mote_job_step((mote_engine *)&job, mote_verify_work_vartime, NULL, MOTE_NO_OUTPUT);
+    return mote_job_step_verdict((mote_engine *)&job, mote_verify_work_vartime);
 }
 
 mote_status mote_p256_verify_start(
@@ -185,7 +185,7 @@ mote_status mote_p256_verify_start(
 }
 
 mote_status mote_p256_verify_step(mote_p256_verify_job *job) {
-    return mote_job_step((mote_engine *)job, mote_verify_work_vartime, NULL, MOTE_NO_OUTPUT);
+    return mote_job_step_verdict((mote_engine *)job, mote_verify_work_vartime);
 }
 
 MOTE_NOINLINE mote_status mote_p256_verify_precomputed(
@@ -196,7 +196,7 @@ MOTE_NOINLINE mote_status mote_p256_verify_precomputed(
     mote_p256_verify_precomputed_job job;
     open_precomputed(&job, sizeof job)->blocking = true;
     (void)mote_verify_precomputed_start((mote_engine *)&job, signature, table, digest, digest_len);
-    return mote_job_step((mote_engine *)&job, mote_verify_precomputed_work_vartime, NULL, MOTE_NO_OUTPUT);
+    return mote_job_step_verdict((mote_engine *)&job, mote_verify_precomputed_work_vartime);
 }
 
 mote_status mote_p256_verify_precomputed_start(
@@ -209,7 +209,7 @@ mote_status mote_p256_verify_precomputed_start(
 }
 
 mote_status mote_p256_verify_precomputed_step(mote_p256_verify_precomputed_job *job) {
-    return mote_job_step((mote_engine *)job, mote_verify_precomputed_work_vartime, NULL, MOTE_NO_OUTPUT);
+    return mote_job_step_verdict((mote_engine *)job, mote_verify_precomputed_work_vartime);
 }
 
 MOTE_NOINLINE mote_status mote_p256_import_public_key(uint8_t public_key[65], const uint8_t *in, size_t len) {

@@ -700,7 +700,7 @@ MOTE_NOINLINE mote_status mote_p256_small_verify(
     mote_p256_small_verify_job job;
     open_verify(&job, sizeof job)->blocking = true;
     (void)mote_small_verify_start((mote_engine *)&job, signature, public_key, digest, digest_len);
-    return mote_job_step((mote_engine *)&job, mote_small_verify_work_vartime, NULL, MOTE_NO_OUTPUT);
+    return mote_job_step_verdict((mote_engine *)&job, mote_small_verify_work_vartime);
 }
 
 mote_status mote_p256_small_verify_start(
@@ -713,7 +713,7 @@ mote_status mote_p256_small_verify_start(
 }
 
 mote_status mote_p256_small_verify_step(mote_p256_small_verify_job *job) {
-    return mote_job_step((mote_engine *)job, mote_small_verify_work_vartime, NULL, MOTE_NO_OUTPUT);
+    return mote_job_step_verdict((mote_engine *)job, mote_small_verify_work_vartime);
 }
 
 MOTE_NOINLINE mote_status mote_p256_small_import_public_key(
