@@ -46,6 +46,11 @@ def assert_refused(result, cause):
     assert len(result.stderr.splitlines()) == 1
 
 
+def test_a_file_that_ends_with_its_signature():
+    Path("app.bin").write_bytes(FIRMWARE + signed())
+    assert_refused(check(signed()), "signature appended")
+
+
 def openssl(command, key="sec1.pem"):
     return shell(f"KEY={sample(key)}; {command}", ".")
 

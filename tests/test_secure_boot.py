@@ -75,3 +75,13 @@ def test_only_the_signed_firmware_is_accepted(tmp_path, target, address, size, c
     assert shell(check, tmp_path) == 0
     (tmp_path / "firmware.bin").write_bytes(firmware[:-1])
     assert shell(check, tmp_path) == 1
+
+
+def test_the_manuals_recipe_for_the_simulator(tmp_path):
+    manual = (Path(__file__).parents[1] / "docs/keys.md").read_text().split("### Trying")[1]
+    code, recipe = (re.search(rf"```{kind}\n(.*?)```", manual, re.S)[1] for kind in ("c", "sh"))
+    (tmp_path / "firmware.bin").write_bytes(Random(0).randbytes(1001))
+    (tmp_path / "boot.c").write_text(CODE)
+    (tmp_path / "try.c").write_text(code)
+    assert shell(f"{COMMANDS}{recipe.strip()} | grep 'main returned 1'", tmp_path) == 0
+    assert shell(f"echo >> firmware.bin\n{recipe.strip()} | grep 'main returned 0'", tmp_path) == 0

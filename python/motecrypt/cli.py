@@ -126,6 +126,12 @@ def generate(check: bool) -> None:
     print(f"{len(files)} generated files are {'current' if check else 'written'} in {folder}")
 
 
+@app.command()
+def sources() -> None:
+    """Print the folder that holds the C library."""
+    print(library_root())
+
+
 def main() -> None:
     """Exit with 0 on success, 1 for a failed check, and 2 for a mistake."""
     try:

@@ -12,11 +12,19 @@ from motecrypt.simulate.machine import Machine, Run
 from motecrypt.simulate.profile import Share, by_function, by_instruction_class
 
 
+def _exit_status(machine: Machine, run: Run) -> int | None:
+    """Return main's result, if the firmware stopped in avr-libc's exit."""
+    if run.last_address != machine.image.symbols.get("__stop_program"):
+        return None
+    return int.from_bytes(machine.read(24, 2), "little", signed=True)
+
+
 def as_json(name: str, machine: Machine, run: Run) -> dict[str, object]:
     return {
         "target": machine.target.name,
         "name": name,
         "ending": run.ending,
+        "exit_status": _exit_status(machine, run),
         "cycles": run.cycles,
         "milliseconds": machine.target.milliseconds(run.cycles),
         "flash": machine.image.flash_bytes,
@@ -48,6 +56,8 @@ def show(console: Console, machine: Machine, run: Run, top: int) -> None:
         console.rule("UART")
         console.print(Text(_printable(sent.decode(errors="replace")).rstrip("\n")))
         console.rule()
+    if (status := _exit_status(machine, run)) is not None:
+        console.print(f"main returned {status}")
     target, image = machine.target, machine.image
     console.print(
         f"{run.cycles:,} cycles, {target.milliseconds(run.cycles):,.2f} ms on a simulated "

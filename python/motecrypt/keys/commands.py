@@ -117,7 +117,7 @@ def export_key(
     else:
         data = export.export_public(key, form, name, precompute)
         write_output(output, data, (file, passphrase_file), force)
-    _report(output, f"the {key.curve.label} {'private' if private else 'public'} key")
+    _report(output, f"the {key.curve.label} {'private' if private else 'public'} key ({form})")
 
 
 @click.command()

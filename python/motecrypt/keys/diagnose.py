@@ -9,7 +9,7 @@ from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric import ec, utils
 
 from motecrypt.api import CurveApi, Status
-from motecrypt.keys.files import is_stream
+from motecrypt.keys.files import chunks, is_stream
 from motecrypt.keys.key import Key, from_scalar
 from motecrypt.keys.named_curves import NAMED_CURVES
 from motecrypt.keys.points import load_point, reverse_halves
@@ -125,9 +125,23 @@ def _is_possible(key: Key, signature: bytes) -> bool:
     return any(load_point(key.curve, b"\2" + x) for x in candidates)
 
 
+def _appended(attempt: Attempt, signature: bytes) -> Iterator[str]:
+    if is_stream(attempt.file):
+        return
+    hasher, left = (
+        hashlib.new(attempt.key.curve.hash.name),
+        attempt.file.stat().st_size - len(signature),
+    )
+    for chunk in chunks(attempt.file):
+        hasher.update(chunk[: max(left, 0)])
+        left -= len(chunk)
+    if attempt.verifies(signature, hasher.digest()):
+        yield f"signature appended: check the file without its last {len(signature)} bytes"
+
+
 def explain(attempt: Attempt, readings: list[bytes]) -> str:
     """Return one line: the cause, and the remedy."""
-    for theory in (_hashing, _byte_order, _other_curves, _other_hashes):
+    for theory in (_hashing, _byte_order, _other_curves, _other_hashes, _appended):
         for signature in readings:
             for cause in theory(attempt, signature):
                 return cause
