@@ -16,7 +16,7 @@ from motecrypt.generate.calls import prefix
 from motecrypt.simulate.device import Device
 from motecrypt.simulate.port import port_of
 from motecrypt.simulate.results import Run
-from motecrypt.simulate.targets import CC1010, TARGETS, Target
+from motecrypt.simulate.targets import CORES, TARGETS, Target
 
 HASHES = ("sha256", "sha384")
 
@@ -110,7 +110,7 @@ def _rows(target: Target, profile: str) -> dict[str, Row]:
 
 
 def find_row(name: str, target: Target, profile: str) -> Row | None:
-    return _rows(target, profile).get(name) if target.name in TARGETS else None
+    return _rows(target, profile).get(name) if target.name in TARGETS | CORES else None
 
 
 def is_tuned(target: Target, curve: AnyCurve) -> bool:
@@ -122,7 +122,7 @@ def is_tuned(target: Target, curve: AnyCurve) -> bool:
 
 def main_curve(target: Target) -> Curve:
     """Return the curve that stands for a CPU: P-256, where it is tuned."""
-    return SECP160R1 if target == CC1010 else P256
+    return SECP160R1 if target.cpu == "mcs51" else P256
 
 
 def default_names(target: Target, profile: str, curves: Sequence[AnyCurve] | None) -> list[str]:

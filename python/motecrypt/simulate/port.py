@@ -10,7 +10,7 @@ from motecrypt.curves import Curve
 from motecrypt.generate.formula import Kind
 from motecrypt.simulate.device import Device
 from motecrypt.simulate.results import FirmwareRun, Size
-from motecrypt.simulate.targets import Target
+from motecrypt.simulate.targets import CORES, Target
 
 
 def kernel_names(curve: Curve) -> list[str]:
@@ -54,5 +54,9 @@ class Port(ABC):
 
 
 def port_of(target: Target) -> Port:
-    port: Port = import_module(f"motecrypt.simulate.{target.cpu}").PORT
+    port: Port
+    if target.name in CORES:
+        port = import_module("motecrypt.hardware.cores.core").core_of(target.name)
+    else:
+        port = import_module(f"motecrypt.simulate.{target.cpu}").PORT
     return port

@@ -1,7 +1,7 @@
 """The simulated parts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from motecrypt.errors import UserError
 
@@ -47,6 +47,21 @@ CC1010 = Target("cc1010", 32 * 1024, 0x800, 3_686_400, "mcs51", clocks_per_cycle
 
 ONE_OF_EACH_CPU = (ATMEGA128, CORTEX_M0PLUS, MSP430, CC1010)
 TARGETS = {t.name: t for t in (ATMEGA128, ATMEGA328P, ATMEGA2560, CORTEX_M0PLUS, MSP430, CC1010)}
+
+PART_OF_CORE = {
+    "avr-core": ATMEGA128,
+    "avr-fast": ATMEGA128,
+    "avr-mulacc": ATMEGA128,
+    "avr-carry-mulacc": ATMEGA128,
+    "avr-bitserial": ATMEGA128,
+    "msp430-core": MSP430,
+    "msp430-mulacc": MSP430,
+    "m0plus-core": CORTEX_M0PLUS,
+    "m0plus-mulacc": CORTEX_M0PLUS,
+    "cc1010-mulacc": CC1010,
+}
+"""Our own CPUs, in hardware/, and the part whose memories and compiler each has."""
+CORES = {name: replace(part, name=name) for name, part in PART_OF_CORE.items()}
 
 
 def find_target(name: str, also: Sequence[str] = ()) -> Target:

@@ -50,6 +50,7 @@ _FAMILIES = {
     "sts": _word("sts"),
     "hardened": "hardened",
     "accelerator": "accelerator",
+    "extension": "mulacc|bitserial",
 }
 _ALSO_RUN = {
     "prime": ("curves",),

@@ -1,0 +1,1 @@
+"""Our own CPUs, with and without instruction-set extensions, as targets of the library."""
