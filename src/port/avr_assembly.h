@@ -1,4 +1,4 @@
-/* Names that the generated AVR assembly uses for what differs between parts. */
+/* Macros of the generated AVR assembly, and its names for what differs between parts. */
 #ifndef MOTE_PORT_AVR_ASSEMBLY_H
 #define MOTE_PORT_AVR_ASSEMBLY_H
 
@@ -23,6 +23,27 @@
 #else
 #define FAR_CALL rcall
 #define FAR_JUMP rjmp
+#endif
+
+#if MOTE_AVR_KERNELS
+/* clang-format off */
+/* Starts a function in a section of its own. */
+.macro FUNCTION name
+    .global \name
+    LOCAL_FUNCTION \name, \name
+.endm
+
+/* Starts a subroutine in the section of the function that calls it. */
+.macro LOCAL_FUNCTION name, caller
+    .section .text.\caller,"ax",@progbits
+    .type \name, @function
+\name:
+.endm
+
+.macro END name
+    .size \name, .-\name
+.endm
+/* clang-format on */
 #endif
 
 #endif

@@ -11,6 +11,8 @@ from motecrypt.generate.layout import register_bytes
 
 Pieces = tuple[tuple[str, bytes], ...]
 
+_DIRECTIVES = (("quad", 8), ("long", 4), ("short", 2))
+
 
 @dataclass(frozen=True)
 class Table:
@@ -27,6 +29,29 @@ class Table:
 def hex_rows(data: bytes) -> Iterator[str]:
     for start in range(0, len(data), 16):
         yield ", ".join(f"0x{byte:02x}" for byte in data[start : start + 16])
+
+
+def data_rows(data: bytes) -> Iterator[str]:
+    """Yield the GNU assembler's directives for an even number of bytes, on a little-endian CPU."""
+    directive, unit = next(kind for kind in _DIRECTIVES if len(data) % kind[1] == 0)
+    values = [f"0x{data[i : i + unit][::-1].hex()}" for i in range(0, len(data), unit)]
+    for start in range(0, len(values), 32 // unit):
+        yield f".{directive} {','.join(values[start : start + 32 // unit])}"
+
+
+def element_macro(width: int) -> str:
+    """Return the C that element_row needs, for elements of a multiple of four bytes."""
+    names = [f"w{index}" for index in range(width // 4)]
+    return f"""/* E lays out an element's hexadecimal words as little-endian bytes. */
+#define W(w) (w) & 255, (w) >> 8 & 255, (w) >> 16 & 255, (w) >> 24
+#define E({", ".join(reversed(names))}) \\
+    {", ".join(f"W(0x##{name}##UL)" for name in names)}
+"""
+
+
+def element_row(data: bytes) -> str:
+    """Return a C initialiser for one little-endian element."""
+    return f"E({data[::-1].hex(',', 4)}),"
 
 
 def divsteps(modulus: int) -> int:

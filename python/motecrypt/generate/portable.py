@@ -11,12 +11,14 @@ from motecrypt.generate.constants import (
     PARAMETERS,
     Table,
     curve_tables,
+    element_macro,
+    element_row,
     hex_rows,
     portable_radix,
     sha256_tables,
 )
 from motecrypt.generate.formula import Formula, Operation
-from motecrypt.generate.layout import KEY_CANDIDATES, Register
+from motecrypt.generate.layout import KEY_CANDIDATES, Register, register_bytes
 from motecrypt.generate.text import header, labelled
 
 _CALLS = {
@@ -173,9 +175,21 @@ def c_array(table: Table) -> str:
     return "\n".join([*lines, "};\n"])
 
 
+def _comb_array(table: Table, width: int) -> str:
+    data = b"".join(entry for _, entry in table.pieces)
+    body = "\n".join(element_row(data[at : at + width]) for at in range(0, len(data), width))
+    return f"""{element_macro(width)}
+/* Each entry's x and doubled y. */
+const uint8_t {table.symbol}[{table.size}] MOTE_IN_FLASH({table.symbol}) = {{
+{body}
+}};
+"""
+
+
 def tables_source(curve: Curve) -> str:
     """Return the curve's tables for every CPU whose back end brings none."""
-    arrays = "\n".join(map(c_array, curve_tables(curve, portable_radix(curve))))
+    constants, comb = curve_tables(curve, portable_radix(curve))
+    arrays = f"{c_array(constants)}\n{_comb_array(comb, register_bytes(curve))}"
     tuned = switch(curve, "TABLES")
     body = f'#include "port/flash.h"\n\n#ifndef {tuned}\n\n{arrays}\n#endif'
     return labelled(f"{curve.title}: tables for portable field arithmetic.", body)

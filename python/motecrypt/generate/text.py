@@ -10,3 +10,8 @@ def labelled(summary: str, body: str) -> str:
 
 def header(summary: str, guard: str, body: str) -> str:
     return labelled(summary, f"#ifndef {guard}\n#define {guard}\n\n{body.strip()}\n\n#endif")
+
+
+def tabbed(assembly: str) -> str:
+    """Indent with tabs, which saves a sixth of the text."""
+    return assembly.replace("\n    ", "\n\t")

@@ -35,452 +35,452 @@
 /* Sets r0 and r1 to r2 times r3, by Karatsuba's method. Loses r2 to r7, and r12.
  * Needs: the masks of every third bit in r8, r10, r11. */
 ENTRY mote_poly_word_product, mote_poly_multiply
-    lsrs r4, r2, #16
-    uxth r2, r2
-    movs r6, r2
-    eors r6, r4
-    lsrs r5, r3, #16
-    uxth r3, r3
-    movs r7, r3
-    eors r7, r5
-    push {r4, r5, r6, r7, lr}
-    mov r4, r8
-    ands r4, r2
-    eors r2, r4
-    mov r5, r10
-    ands r5, r2
-    eors r2, r5
-    mov r6, r8
-    ands r6, r3
-    eors r3, r6
-    mov r7, r10
-    ands r7, r3
-    eors r3, r7
-    movs r0, r4
-    muls r0, r6
-    movs r1, r5
-    muls r1, r3
-    eors r0, r1
-    movs r1, r2
-    muls r1, r7
-    eors r0, r1
-    mov r1, r8
-    ands r0, r1
-    mov r12, r0
-    movs r0, r4
-    muls r0, r7
-    movs r1, r5
-    muls r1, r6
-    eors r0, r1
-    movs r1, r2
-    muls r1, r3
-    eors r0, r1
-    mov r1, r10
-    ands r0, r1
-    add r12, r0
-    muls r4, r3
-    muls r5, r7
-    eors r4, r5
-    muls r2, r6
-    eors r4, r2
-    mov r1, r11
-    ands r4, r1
-    add r4, r12
-    mov lr, r4
-    pop {r2, r3}
-    mov r4, r8
-    ands r4, r2
-    eors r2, r4
-    mov r5, r10
-    ands r5, r2
-    eors r2, r5
-    mov r6, r8
-    ands r6, r3
-    eors r3, r6
-    mov r7, r10
-    ands r7, r3
-    eors r3, r7
-    movs r0, r4
-    muls r0, r6
-    movs r1, r5
-    muls r1, r3
-    eors r0, r1
-    movs r1, r2
-    muls r1, r7
-    eors r0, r1
-    mov r1, r8
-    ands r0, r1
-    mov r12, r0
-    movs r0, r4
-    muls r0, r7
-    movs r1, r5
-    muls r1, r6
-    eors r0, r1
-    movs r1, r2
-    muls r1, r3
-    eors r0, r1
-    mov r1, r10
-    ands r0, r1
-    add r12, r0
-    muls r4, r3
-    muls r5, r7
-    eors r4, r5
-    muls r2, r6
-    eors r4, r2
-    mov r1, r11
-    ands r4, r1
-    add r4, r12
-    pop {r2, r3}
-    push {r4}
-    mov r4, r8
-    ands r4, r2
-    eors r2, r4
-    mov r5, r10
-    ands r5, r2
-    eors r2, r5
-    mov r6, r8
-    ands r6, r3
-    eors r3, r6
-    mov r7, r10
-    ands r7, r3
-    eors r3, r7
-    movs r0, r4
-    muls r0, r6
-    movs r1, r5
-    muls r1, r3
-    eors r0, r1
-    movs r1, r2
-    muls r1, r7
-    eors r0, r1
-    mov r1, r8
-    ands r0, r1
-    mov r12, r0
-    movs r0, r4
-    muls r0, r7
-    movs r1, r5
-    muls r1, r6
-    eors r0, r1
-    movs r1, r2
-    muls r1, r3
-    eors r0, r1
-    mov r1, r10
-    ands r0, r1
-    add r12, r0
-    muls r4, r3
-    muls r5, r7
-    eors r4, r5
-    muls r2, r6
-    eors r4, r2
-    mov r1, r11
-    ands r4, r1
-    add r4, r12
-    mov r0, lr
-    pop {r1}
-    eors r4, r0
-    eors r4, r1
-    lsls r2, r4, #16
-    eors r0, r2
-    lsrs r2, r4, #16
-    eors r1, r2
-    pop {pc}
+	lsrs r4, r2, #16
+	uxth r2, r2
+	movs r6, r2
+	eors r6, r4
+	lsrs r5, r3, #16
+	uxth r3, r3
+	movs r7, r3
+	eors r7, r5
+	push {r4, r5, r6, r7, lr}
+	mov r4, r8
+	ands r4, r2
+	eors r2, r4
+	mov r5, r10
+	ands r5, r2
+	eors r2, r5
+	mov r6, r8
+	ands r6, r3
+	eors r3, r6
+	mov r7, r10
+	ands r7, r3
+	eors r3, r7
+	movs r0, r4
+	muls r0, r6
+	movs r1, r5
+	muls r1, r3
+	eors r0, r1
+	movs r1, r2
+	muls r1, r7
+	eors r0, r1
+	mov r1, r8
+	ands r0, r1
+	mov r12, r0
+	movs r0, r4
+	muls r0, r7
+	movs r1, r5
+	muls r1, r6
+	eors r0, r1
+	movs r1, r2
+	muls r1, r3
+	eors r0, r1
+	mov r1, r10
+	ands r0, r1
+	add r12, r0
+	muls r4, r3
+	muls r5, r7
+	eors r4, r5
+	muls r2, r6
+	eors r4, r2
+	mov r1, r11
+	ands r4, r1
+	add r4, r12
+	mov lr, r4
+	pop {r2, r3}
+	mov r4, r8
+	ands r4, r2
+	eors r2, r4
+	mov r5, r10
+	ands r5, r2
+	eors r2, r5
+	mov r6, r8
+	ands r6, r3
+	eors r3, r6
+	mov r7, r10
+	ands r7, r3
+	eors r3, r7
+	movs r0, r4
+	muls r0, r6
+	movs r1, r5
+	muls r1, r3
+	eors r0, r1
+	movs r1, r2
+	muls r1, r7
+	eors r0, r1
+	mov r1, r8
+	ands r0, r1
+	mov r12, r0
+	movs r0, r4
+	muls r0, r7
+	movs r1, r5
+	muls r1, r6
+	eors r0, r1
+	movs r1, r2
+	muls r1, r3
+	eors r0, r1
+	mov r1, r10
+	ands r0, r1
+	add r12, r0
+	muls r4, r3
+	muls r5, r7
+	eors r4, r5
+	muls r2, r6
+	eors r4, r2
+	mov r1, r11
+	ands r4, r1
+	add r4, r12
+	pop {r2, r3}
+	push {r4}
+	mov r4, r8
+	ands r4, r2
+	eors r2, r4
+	mov r5, r10
+	ands r5, r2
+	eors r2, r5
+	mov r6, r8
+	ands r6, r3
+	eors r3, r6
+	mov r7, r10
+	ands r7, r3
+	eors r3, r7
+	movs r0, r4
+	muls r0, r6
+	movs r1, r5
+	muls r1, r3
+	eors r0, r1
+	movs r1, r2
+	muls r1, r7
+	eors r0, r1
+	mov r1, r8
+	ands r0, r1
+	mov r12, r0
+	movs r0, r4
+	muls r0, r7
+	movs r1, r5
+	muls r1, r6
+	eors r0, r1
+	movs r1, r2
+	muls r1, r3
+	eors r0, r1
+	mov r1, r10
+	ands r0, r1
+	add r12, r0
+	muls r4, r3
+	muls r5, r7
+	eors r4, r5
+	muls r2, r6
+	eors r4, r2
+	mov r1, r11
+	ands r4, r1
+	add r4, r12
+	mov r0, lr
+	pop {r1}
+	eors r4, r0
+	eors r4, r1
+	lsls r2, r4, #16
+	eors r0, r2
+	lsrs r2, r4, #16
+	eors r1, r2
+	pop {pc}
 END mote_poly_word_product
 
 /* See binary/polynomial.h. Karatsuba's method on every pair of blocks, which needs no scratch
  * space. A block, whose weight is X, has two words where n is even, and otherwise one. */
 FUNCTION mote_poly_multiply
-    push {r4, r5, r6, r7, lr}
-    mov r4, r8
-    mov r5, r10
-    mov r6, r11
-    push {r4, r5, r6}
-    movs r4, #73
-    lsls r5, r4, #9
-    orrs r4, r5
-    lsls r5, r4, #18
-    orrs r4, r5
-    mov r8, r4
-    lsls r4, r4, #1
-    mov r10, r4
-    lsls r4, r4, #1
-    mov r11, r4
-    lsls r4, r4, #1
-    lsls r3, r3, #2
-    push {r0, r1, r2, r3}
-    sub sp, #8
-    lsrs r3, r3, #3
-    bcc .Lmote_poly_multiply_even
-    movs r6, #0
-    ldr r7, [sp, #8]
-    stm r7!, {r6}
+	push {r4, r5, r6, r7, lr}
+	mov r4, r8
+	mov r5, r10
+	mov r6, r11
+	push {r4, r5, r6}
+	movs r4, #73
+	lsls r5, r4, #9
+	orrs r4, r5
+	lsls r5, r4, #18
+	orrs r4, r5
+	mov r8, r4
+	lsls r4, r4, #1
+	mov r10, r4
+	lsls r4, r4, #1
+	mov r11, r4
+	lsls r4, r4, #1
+	lsls r3, r3, #2
+	push {r0, r1, r2, r3}
+	sub sp, #8
+	lsrs r3, r3, #3
+	bcc .Lmote_poly_multiply_even
+	movs r6, #0
+	ldr r7, [sp, #8]
+	stm r7!, {r6}
 .Lmote_poly_multiply_diagonal1:
-    str r6, [sp]
-    ldr r7, [sp, #12]
-    adds r7, r7, r6
-    ldm r7!, {r2}
-    ldr r7, [sp, #16]
-    adds r7, r7, r6
-    ldm r7!, {r3}
-    bl mote_poly_word_product
-    ldr r6, [sp]
-    ldr r7, [sp, #8]
-    adds r7, r7, r6
-    ldr r3, [r7]
-    eors r3, r0
-    str r3, [r7]
-    eors r3, r1
-    str r3, [r7, #4]
-    adds r6, #4
-    ldr r3, [sp, #20]
-    cmp r6, r3
-    bne .Lmote_poly_multiply_diagonal1
-    /* Those are running sums. Each upper block is the last of them plus a lower one. */
-    ldr r4, [sp, #8]
-    adds r7, r4, r6
-    ldr r0, [r7]
+	str r6, [sp]
+	ldr r7, [sp, #12]
+	adds r7, r7, r6
+	ldm r7!, {r2}
+	ldr r7, [sp, #16]
+	adds r7, r7, r6
+	ldm r7!, {r3}
+	bl mote_poly_word_product
+	ldr r6, [sp]
+	ldr r7, [sp, #8]
+	adds r7, r7, r6
+	ldr r3, [r7]
+	eors r3, r0
+	str r3, [r7]
+	eors r3, r1
+	str r3, [r7, #4]
+	adds r6, #4
+	ldr r3, [sp, #20]
+	cmp r6, r3
+	bne .Lmote_poly_multiply_diagonal1
+	/* Those are running sums. Each upper block is the last of them plus a lower one. */
+	ldr r4, [sp, #8]
+	adds r7, r4, r6
+	ldr r0, [r7]
 .Lmote_poly_multiply_upper1:
-    ldm r4!, {r2}
-    eors r2, r0
-    stm r7!, {r2}
-    subs r6, #4
-    bne .Lmote_poly_multiply_upper1
-    ldr r6, [sp, #20]
-    b .Lmote_poly_multiply_row1
+	ldm r4!, {r2}
+	eors r2, r0
+	stm r7!, {r2}
+	subs r6, #4
+	bne .Lmote_poly_multiply_upper1
+	ldr r6, [sp, #20]
+	b .Lmote_poly_multiply_row1
 .Lmote_poly_multiply_pair1:
-    subs r7, #4
-    str r7, [sp, #4]
-    ldr r0, [sp, #12]
-    ldr r2, [r0, r6]
-    ldr r1, [r0, r7]
-    eors r2, r1
-    ldr r0, [sp, #16]
-    ldr r3, [r0, r6]
-    ldr r1, [r0, r7]
-    eors r3, r1
-    bl mote_poly_word_product
-    ldr r6, [sp]
-    ldr r7, [sp, #4]
-    ldr r4, [sp, #8]
-    adds r4, r4, r6
-    adds r4, r4, r7
-    ldr r3, [r4]
-    eors r3, r0
-    stm r4!, {r3}
-    ldr r3, [r4]
-    eors r3, r1
-    stm r4!, {r3}
-    cmp r7, #0
-    bne .Lmote_poly_multiply_pair1
+	subs r7, #4
+	str r7, [sp, #4]
+	ldr r0, [sp, #12]
+	ldr r2, [r0, r6]
+	ldr r1, [r0, r7]
+	eors r2, r1
+	ldr r0, [sp, #16]
+	ldr r3, [r0, r6]
+	ldr r1, [r0, r7]
+	eors r3, r1
+	bl mote_poly_word_product
+	ldr r6, [sp]
+	ldr r7, [sp, #4]
+	ldr r4, [sp, #8]
+	adds r4, r4, r6
+	adds r4, r4, r7
+	ldr r3, [r4]
+	eors r3, r0
+	stm r4!, {r3}
+	ldr r3, [r4]
+	eors r3, r1
+	stm r4!, {r3}
+	cmp r7, #0
+	bne .Lmote_poly_multiply_pair1
 .Lmote_poly_multiply_row1:
-    subs r6, #4
-    str r6, [sp]
-    movs r7, r6
-    bne .Lmote_poly_multiply_pair1
-    b .Lmote_poly_multiply_done
+	subs r6, #4
+	str r6, [sp]
+	movs r7, r6
+	bne .Lmote_poly_multiply_pair1
+	b .Lmote_poly_multiply_done
 .Lmote_poly_multiply_even:
-    movs r6, #0
-    ldr r7, [sp, #8]
-    stm r7!, {r6}
-    stm r7!, {r6}
+	movs r6, #0
+	ldr r7, [sp, #8]
+	stm r7!, {r6}
+	stm r7!, {r6}
 .Lmote_poly_multiply_diagonal2:
-    str r6, [sp]
-    ldr r7, [sp, #12]
-    adds r7, r7, r6
-    ldm r7!, {r2, r4}
-    ldr r7, [sp, #16]
-    adds r7, r7, r6
-    ldm r7!, {r3, r5}
-    movs r6, r2
-    eors r6, r4
-    movs r7, r3
-    eors r7, r5
-    push {r4, r5, r6, r7}
-    bl mote_poly_word_product
-    pop {r2, r3}
-    push {r0, r1}
-    bl mote_poly_word_product
-    ldr r2, [sp, #8]
-    ldr r3, [sp, #12]
-    str r0, [sp, #8]
-    str r1, [sp, #12]
-    bl mote_poly_word_product
-    pop {r2, r3, r4, r5}
-    eors r3, r4
-    eors r0, r2
-    eors r0, r3
-    eors r1, r5
-    eors r1, r3
-    ldr r6, [sp]
-    ldr r7, [sp, #8]
-    adds r7, r7, r6
-    ldr r3, [r7]
-    eors r3, r2
-    str r3, [r7]
-    eors r3, r1
-    str r3, [r7, #8]
-    ldr r3, [r7, #4]
-    eors r3, r0
-    str r3, [r7, #4]
-    eors r3, r5
-    str r3, [r7, #12]
-    adds r6, #8
-    ldr r3, [sp, #20]
-    cmp r6, r3
-    bne .Lmote_poly_multiply_diagonal2
-    /* Those are running sums. Each upper block is the last of them plus a lower one. */
-    ldr r4, [sp, #8]
-    adds r7, r4, r6
-    ldr r0, [r7]
-    ldr r1, [r7, #4]
+	str r6, [sp]
+	ldr r7, [sp, #12]
+	adds r7, r7, r6
+	ldm r7!, {r2, r4}
+	ldr r7, [sp, #16]
+	adds r7, r7, r6
+	ldm r7!, {r3, r5}
+	movs r6, r2
+	eors r6, r4
+	movs r7, r3
+	eors r7, r5
+	push {r4, r5, r6, r7}
+	bl mote_poly_word_product
+	pop {r2, r3}
+	push {r0, r1}
+	bl mote_poly_word_product
+	ldr r2, [sp, #8]
+	ldr r3, [sp, #12]
+	str r0, [sp, #8]
+	str r1, [sp, #12]
+	bl mote_poly_word_product
+	pop {r2, r3, r4, r5}
+	eors r3, r4
+	eors r0, r2
+	eors r0, r3
+	eors r1, r5
+	eors r1, r3
+	ldr r6, [sp]
+	ldr r7, [sp, #8]
+	adds r7, r7, r6
+	ldr r3, [r7]
+	eors r3, r2
+	str r3, [r7]
+	eors r3, r1
+	str r3, [r7, #8]
+	ldr r3, [r7, #4]
+	eors r3, r0
+	str r3, [r7, #4]
+	eors r3, r5
+	str r3, [r7, #12]
+	adds r6, #8
+	ldr r3, [sp, #20]
+	cmp r6, r3
+	bne .Lmote_poly_multiply_diagonal2
+	/* Those are running sums. Each upper block is the last of them plus a lower one. */
+	ldr r4, [sp, #8]
+	adds r7, r4, r6
+	ldr r0, [r7]
+	ldr r1, [r7, #4]
 .Lmote_poly_multiply_upper2:
-    ldm r4!, {r2, r3}
-    eors r2, r0
-    eors r3, r1
-    stm r7!, {r2, r3}
-    subs r6, #8
-    bne .Lmote_poly_multiply_upper2
-    ldr r6, [sp, #20]
-    b .Lmote_poly_multiply_row2
+	ldm r4!, {r2, r3}
+	eors r2, r0
+	eors r3, r1
+	stm r7!, {r2, r3}
+	subs r6, #8
+	bne .Lmote_poly_multiply_upper2
+	ldr r6, [sp, #20]
+	b .Lmote_poly_multiply_row2
 .Lmote_poly_multiply_pair2:
-    subs r7, #8
-    str r7, [sp, #4]
-    ldr r0, [sp, #12]
-    ldr r2, [r0, r6]
-    ldr r1, [r0, r7]
-    eors r2, r1
-    adds r0, #4
-    ldr r4, [r0, r6]
-    ldr r1, [r0, r7]
-    eors r4, r1
-    ldr r0, [sp, #16]
-    ldr r3, [r0, r6]
-    ldr r1, [r0, r7]
-    eors r3, r1
-    adds r0, #4
-    ldr r5, [r0, r6]
-    ldr r1, [r0, r7]
-    eors r5, r1
-    movs r6, r2
-    eors r6, r4
-    movs r7, r3
-    eors r7, r5
-    push {r4, r5, r6, r7}
-    bl mote_poly_word_product
-    pop {r2, r3}
-    push {r0, r1}
-    bl mote_poly_word_product
-    ldr r2, [sp, #8]
-    ldr r3, [sp, #12]
-    str r0, [sp, #8]
-    str r1, [sp, #12]
-    bl mote_poly_word_product
-    pop {r2, r3, r4, r5}
-    eors r3, r4
-    eors r0, r2
-    eors r0, r3
-    eors r1, r5
-    eors r1, r3
-    ldr r6, [sp]
-    ldr r7, [sp, #4]
-    ldr r4, [sp, #8]
-    adds r4, r4, r6
-    adds r4, r4, r7
-    ldr r3, [r4]
-    eors r3, r2
-    stm r4!, {r3}
-    ldr r3, [r4]
-    eors r3, r0
-    stm r4!, {r3}
-    ldr r3, [r4]
-    eors r3, r1
-    stm r4!, {r3}
-    ldr r3, [r4]
-    eors r3, r5
-    stm r4!, {r3}
-    cmp r7, #0
-    bne .Lmote_poly_multiply_pair2
+	subs r7, #8
+	str r7, [sp, #4]
+	ldr r0, [sp, #12]
+	ldr r2, [r0, r6]
+	ldr r1, [r0, r7]
+	eors r2, r1
+	adds r0, #4
+	ldr r4, [r0, r6]
+	ldr r1, [r0, r7]
+	eors r4, r1
+	ldr r0, [sp, #16]
+	ldr r3, [r0, r6]
+	ldr r1, [r0, r7]
+	eors r3, r1
+	adds r0, #4
+	ldr r5, [r0, r6]
+	ldr r1, [r0, r7]
+	eors r5, r1
+	movs r6, r2
+	eors r6, r4
+	movs r7, r3
+	eors r7, r5
+	push {r4, r5, r6, r7}
+	bl mote_poly_word_product
+	pop {r2, r3}
+	push {r0, r1}
+	bl mote_poly_word_product
+	ldr r2, [sp, #8]
+	ldr r3, [sp, #12]
+	str r0, [sp, #8]
+	str r1, [sp, #12]
+	bl mote_poly_word_product
+	pop {r2, r3, r4, r5}
+	eors r3, r4
+	eors r0, r2
+	eors r0, r3
+	eors r1, r5
+	eors r1, r3
+	ldr r6, [sp]
+	ldr r7, [sp, #4]
+	ldr r4, [sp, #8]
+	adds r4, r4, r6
+	adds r4, r4, r7
+	ldr r3, [r4]
+	eors r3, r2
+	stm r4!, {r3}
+	ldr r3, [r4]
+	eors r3, r0
+	stm r4!, {r3}
+	ldr r3, [r4]
+	eors r3, r1
+	stm r4!, {r3}
+	ldr r3, [r4]
+	eors r3, r5
+	stm r4!, {r3}
+	cmp r7, #0
+	bne .Lmote_poly_multiply_pair2
 .Lmote_poly_multiply_row2:
-    subs r6, #8
-    str r6, [sp]
-    movs r7, r6
-    bne .Lmote_poly_multiply_pair2
+	subs r6, #8
+	str r6, [sp]
+	movs r7, r6
+	bne .Lmote_poly_multiply_pair2
 .Lmote_poly_multiply_done:
-    add sp, #24
-    pop {r4, r5, r6}
-    mov r8, r4
-    mov r10, r5
-    mov r11, r6
-    pop {r4, r5, r6, r7, pc}
+	add sp, #24
+	pop {r4, r5, r6}
+	mov r8, r4
+	mov r10, r5
+	mov r11, r6
+	pop {r4, r5, r6, r7, pc}
 END mote_poly_multiply
 
 /* See binary/polynomial.h. */
 FUNCTION mote_poly_square
-    push {r4, r5, r6, r7, lr}
-    lsls r2, r2, #3
-    adds r2, r2, r0
-    mov r12, r2
-    movs r4, #255
-    lsls r3, r4, #16
-    orrs r4, r3
-    lsls r5, r4, #4
-    eors r5, r4
-    lsls r6, r5, #2
-    eors r6, r5
-    lsls r7, r6, #1
-    eors r7, r6
+	push {r4, r5, r6, r7, lr}
+	lsls r2, r2, #3
+	adds r2, r2, r0
+	mov r12, r2
+	movs r4, #255
+	lsls r3, r4, #16
+	orrs r4, r3
+	lsls r5, r4, #4
+	eors r5, r4
+	lsls r6, r5, #2
+	eors r6, r5
+	lsls r7, r6, #1
+	eors r7, r6
 .Lmote_poly_square_word:
-    ldrh r2, [r1]
-    lsls r3, r2, #8
-    orrs r2, r3
-    ands r2, r4
-    lsls r3, r2, #4
-    orrs r2, r3
-    ands r2, r5
-    lsls r3, r2, #2
-    orrs r2, r3
-    ands r2, r6
-    lsls r3, r2, #1
-    orrs r2, r3
-    ands r2, r7
-    stm r0!, {r2}
-    ldrh r2, [r1, #2]
-    lsls r3, r2, #8
-    orrs r2, r3
-    ands r2, r4
-    lsls r3, r2, #4
-    orrs r2, r3
-    ands r2, r5
-    lsls r3, r2, #2
-    orrs r2, r3
-    ands r2, r6
-    lsls r3, r2, #1
-    orrs r2, r3
-    ands r2, r7
-    stm r0!, {r2}
-    adds r1, #4
-    cmp r0, r12
-    bne .Lmote_poly_square_word
-    pop {r4, r5, r6, r7, pc}
+	ldrh r2, [r1]
+	lsls r3, r2, #8
+	orrs r2, r3
+	ands r2, r4
+	lsls r3, r2, #4
+	orrs r2, r3
+	ands r2, r5
+	lsls r3, r2, #2
+	orrs r2, r3
+	ands r2, r6
+	lsls r3, r2, #1
+	orrs r2, r3
+	ands r2, r7
+	stm r0!, {r2}
+	ldrh r2, [r1, #2]
+	lsls r3, r2, #8
+	orrs r2, r3
+	ands r2, r4
+	lsls r3, r2, #4
+	orrs r2, r3
+	ands r2, r5
+	lsls r3, r2, #2
+	orrs r2, r3
+	ands r2, r6
+	lsls r3, r2, #1
+	orrs r2, r3
+	ands r2, r7
+	stm r0!, {r2}
+	adds r1, #4
+	cmp r0, r12
+	bne .Lmote_poly_square_word
+	pop {r4, r5, r6, r7, pc}
 END mote_poly_square
 
 /* See binary/polynomial.h. */
 FUNCTION mote_poly_add_shifted
-    push {r4, r5, r6, r7, lr}
-    movs r4, #32
-    subs r4, r4, r2
-    movs r5, #0
+	push {r4, r5, r6, r7, lr}
+	movs r4, #32
+	subs r4, r4, r2
+	movs r5, #0
 .Lmote_poly_add_shifted_word:
-    ldm r1!, {r6}
-    ldr r7, [r0]
-    eors r7, r5
-    movs r5, r6
-    lsls r6, r2
-    lsrs r5, r4
-    eors r7, r6
-    stm r0!, {r7}
-    subs r3, #1
-    bne .Lmote_poly_add_shifted_word
-    movs r0, r5
-    pop {r4, r5, r6, r7, pc}
+	ldm r1!, {r6}
+	ldr r7, [r0]
+	eors r7, r5
+	movs r5, r6
+	lsls r6, r2
+	lsrs r5, r4
+	eors r7, r6
+	stm r0!, {r7}
+	subs r3, #1
+	bne .Lmote_poly_add_shifted_word
+	movs r0, r5
+	pop {r4, r5, r6, r7, pc}
 END mote_poly_add_shifted
 
 #endif

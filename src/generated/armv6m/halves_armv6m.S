@@ -34,818 +34,818 @@
 
 /* Gives the 96 bits at r1 times those at r2, in registers that its callers know. */
 FUNCTION mote_p192_half_mul
-    push {lr}
-    ldm r1, {r0, r1, r3}
-    ldm r2, {r2, r4, r5}
-    uxth r6, r2
-    lsrs r7, r0, #16
-    muls r7, r6
-    push {r5}
-    lsrs r5, r1, #16
-    muls r5, r6
-    mov r12, r4
-    lsrs r4, r3, #16
-    muls r4, r6
-    mov r8, r4
-    uxth r4, r0
-    muls r4, r6
-    mov r10, r4
-    uxth r4, r1
-    muls r4, r6
-    mov r11, r4
-    uxth r4, r3
-    muls r4, r6
-    lsrs r2, r2, #16
-    uxth r6, r0
-    muls r6, r2
-    adds r7, r7, r6
-    uxth r6, r1
-    muls r6, r2
-    adcs r5, r6
-    uxth r6, r3
-    muls r6, r2
-    mov lr, r5
-    mov r5, r8
-    adcs r5, r6
-    movs r6, #0
-    adcs r6, r6
-    mov r8, r6
-    lsls r6, r7, #16
-    lsrs r7, r7, #16
-    push {r5}
-    mov r5, r10
-    adds r5, r5, r6
-    mov r6, r11
-    adcs r6, r7
-    lsrs r7, r0, #16
-    muls r7, r2
-    push {r5}
-    lsrs r5, r1, #16
-    muls r5, r2
-    push {r3}
-    lsrs r3, r3, #16
-    muls r3, r2
-    adds r6, r6, r7
-    adcs r4, r5
-    movs r2, #0
-    adcs r3, r2
-    mov r5, r12
-    uxth r7, r5
-    lsrs r5, r0, #16
-    muls r5, r7
-    lsrs r2, r1, #16
-    muls r2, r7
-    mov r10, r3
-    ldr r3, [sp]
-    lsrs r3, r3, #16
-    muls r3, r7
-    mov r11, r4
-    mov r4, lr
-    adds r4, r4, r5
-    ldr r5, [sp, #8]
-    adcs r5, r2
-    mov r2, r8
-    adcs r2, r3
-    uxth r3, r0
-    muls r3, r7
-    adds r6, r6, r3
-    uxth r3, r1
-    muls r3, r7
-    str r6, [sp, #8]
-    mov r6, r11
-    adcs r6, r3
-    ldr r3, [sp]
-    mov r8, r6
-    uxth r6, r3
-    muls r6, r7
-    mov r7, r10
-    adcs r7, r6
-    movs r6, #0
-    adcs r6, r6
-    mov r10, r6
-    mov r6, r12
-    lsrs r6, r6, #16
-    mov r12, r7
-    uxth r7, r0
-    muls r7, r6
-    adds r4, r4, r7
-    uxth r7, r1
-    muls r7, r6
-    adcs r5, r7
-    uxth r7, r3
-    muls r7, r6
-    adcs r2, r7
-    movs r7, #0
-    adcs r7, r7
-    mov r11, r7
-    lsrs r7, r0, #16
-    muls r7, r6
-    mov lr, r2
-    lsrs r2, r1, #16
-    muls r2, r6
-    lsrs r3, r3, #16
-    muls r3, r6
-    lsrs r6, r4, #16
-    adds r7, r7, r6
-    lsls r4, r4, #16
-    ldr r6, [sp, #8]
-    adds r6, r6, r4
-    mov r4, r8
-    adcs r4, r7
-    mov r7, r12
-    adcs r7, r2
-    mov r2, r10
-    adcs r2, r3
-    ldr r3, [sp, #12]
-    mov r12, r6
-    uxth r6, r3
-    lsrs r3, r0, #16
-    muls r3, r6
-    mov r8, r2
-    lsrs r2, r1, #16
-    muls r2, r6
-    mov r10, r7
-    ldr r7, [sp]
-    lsrs r7, r7, #16
-    muls r7, r6
-    adds r5, r5, r3
-    mov r3, lr
-    adcs r3, r2
-    mov r2, r11
-    adcs r2, r7
-    uxth r7, r0
-    muls r7, r6
-    adds r4, r4, r7
-    uxth r7, r1
-    muls r7, r6
-    mov r11, r4
-    mov r4, r10
-    adcs r4, r7
-    ldr r7, [sp]
-    mov r10, r4
-    uxth r4, r7
-    muls r4, r6
-    mov r6, r8
-    adcs r6, r4
-    movs r4, #0
-    adcs r4, r4
-    mov r8, r6
-    ldr r6, [sp, #12]
-    lsrs r6, r6, #16
-    mov lr, r0
-    uxth r0, r0
-    muls r0, r6
-    adds r5, r5, r0
-    uxth r0, r1
-    muls r0, r6
-    adcs r3, r0
-    uxth r0, r7
-    muls r0, r6
-    adcs r2, r0
-    movs r0, #0
-    adcs r0, r0
-    lsls r0, r0, #16
-    adds r4, r4, r0
-    mov r0, lr
-    lsrs r0, r0, #16
-    muls r0, r6
-    lsrs r1, r1, #16
-    muls r1, r6
-    lsrs r7, r7, #16
-    muls r7, r6
-    lsrs r6, r5, #16
-    adds r0, r0, r6
-    lsls r5, r5, #16
-    mov r6, r11
-    adds r6, r6, r5
-    mov r5, r10
-    adcs r5, r0
-    mov r0, r8
-    adcs r0, r1
-    adcs r4, r7
-    lsls r1, r3, #16
-    lsrs r3, r3, #16
-    lsls r7, r2, #16
-    orrs r3, r7
-    lsrs r2, r2, #16
-    adds r5, r5, r1
-    adcs r0, r3
-    adcs r4, r2
-    ldr r1, [sp, #4]
-    add sp, #16
-    pop {pc}
+	push {lr}
+	ldm r1, {r0, r1, r3}
+	ldm r2, {r2, r4, r5}
+	uxth r6, r2
+	lsrs r7, r0, #16
+	muls r7, r6
+	push {r5}
+	lsrs r5, r1, #16
+	muls r5, r6
+	mov r12, r4
+	lsrs r4, r3, #16
+	muls r4, r6
+	mov r8, r4
+	uxth r4, r0
+	muls r4, r6
+	mov r10, r4
+	uxth r4, r1
+	muls r4, r6
+	mov r11, r4
+	uxth r4, r3
+	muls r4, r6
+	lsrs r2, r2, #16
+	uxth r6, r0
+	muls r6, r2
+	adds r7, r7, r6
+	uxth r6, r1
+	muls r6, r2
+	adcs r5, r6
+	uxth r6, r3
+	muls r6, r2
+	mov lr, r5
+	mov r5, r8
+	adcs r5, r6
+	movs r6, #0
+	adcs r6, r6
+	mov r8, r6
+	lsls r6, r7, #16
+	lsrs r7, r7, #16
+	push {r5}
+	mov r5, r10
+	adds r5, r5, r6
+	mov r6, r11
+	adcs r6, r7
+	lsrs r7, r0, #16
+	muls r7, r2
+	push {r5}
+	lsrs r5, r1, #16
+	muls r5, r2
+	push {r3}
+	lsrs r3, r3, #16
+	muls r3, r2
+	adds r6, r6, r7
+	adcs r4, r5
+	movs r2, #0
+	adcs r3, r2
+	mov r5, r12
+	uxth r7, r5
+	lsrs r5, r0, #16
+	muls r5, r7
+	lsrs r2, r1, #16
+	muls r2, r7
+	mov r10, r3
+	ldr r3, [sp]
+	lsrs r3, r3, #16
+	muls r3, r7
+	mov r11, r4
+	mov r4, lr
+	adds r4, r4, r5
+	ldr r5, [sp, #8]
+	adcs r5, r2
+	mov r2, r8
+	adcs r2, r3
+	uxth r3, r0
+	muls r3, r7
+	adds r6, r6, r3
+	uxth r3, r1
+	muls r3, r7
+	str r6, [sp, #8]
+	mov r6, r11
+	adcs r6, r3
+	ldr r3, [sp]
+	mov r8, r6
+	uxth r6, r3
+	muls r6, r7
+	mov r7, r10
+	adcs r7, r6
+	movs r6, #0
+	adcs r6, r6
+	mov r10, r6
+	mov r6, r12
+	lsrs r6, r6, #16
+	mov r12, r7
+	uxth r7, r0
+	muls r7, r6
+	adds r4, r4, r7
+	uxth r7, r1
+	muls r7, r6
+	adcs r5, r7
+	uxth r7, r3
+	muls r7, r6
+	adcs r2, r7
+	movs r7, #0
+	adcs r7, r7
+	mov r11, r7
+	lsrs r7, r0, #16
+	muls r7, r6
+	mov lr, r2
+	lsrs r2, r1, #16
+	muls r2, r6
+	lsrs r3, r3, #16
+	muls r3, r6
+	lsrs r6, r4, #16
+	adds r7, r7, r6
+	lsls r4, r4, #16
+	ldr r6, [sp, #8]
+	adds r6, r6, r4
+	mov r4, r8
+	adcs r4, r7
+	mov r7, r12
+	adcs r7, r2
+	mov r2, r10
+	adcs r2, r3
+	ldr r3, [sp, #12]
+	mov r12, r6
+	uxth r6, r3
+	lsrs r3, r0, #16
+	muls r3, r6
+	mov r8, r2
+	lsrs r2, r1, #16
+	muls r2, r6
+	mov r10, r7
+	ldr r7, [sp]
+	lsrs r7, r7, #16
+	muls r7, r6
+	adds r5, r5, r3
+	mov r3, lr
+	adcs r3, r2
+	mov r2, r11
+	adcs r2, r7
+	uxth r7, r0
+	muls r7, r6
+	adds r4, r4, r7
+	uxth r7, r1
+	muls r7, r6
+	mov r11, r4
+	mov r4, r10
+	adcs r4, r7
+	ldr r7, [sp]
+	mov r10, r4
+	uxth r4, r7
+	muls r4, r6
+	mov r6, r8
+	adcs r6, r4
+	movs r4, #0
+	adcs r4, r4
+	mov r8, r6
+	ldr r6, [sp, #12]
+	lsrs r6, r6, #16
+	mov lr, r0
+	uxth r0, r0
+	muls r0, r6
+	adds r5, r5, r0
+	uxth r0, r1
+	muls r0, r6
+	adcs r3, r0
+	uxth r0, r7
+	muls r0, r6
+	adcs r2, r0
+	movs r0, #0
+	adcs r0, r0
+	lsls r0, r0, #16
+	adds r4, r4, r0
+	mov r0, lr
+	lsrs r0, r0, #16
+	muls r0, r6
+	lsrs r1, r1, #16
+	muls r1, r6
+	lsrs r7, r7, #16
+	muls r7, r6
+	lsrs r6, r5, #16
+	adds r0, r0, r6
+	lsls r5, r5, #16
+	mov r6, r11
+	adds r6, r6, r5
+	mov r5, r10
+	adcs r5, r0
+	mov r0, r8
+	adcs r0, r1
+	adcs r4, r7
+	lsls r1, r3, #16
+	lsrs r3, r3, #16
+	lsls r7, r2, #16
+	orrs r3, r7
+	lsrs r2, r2, #16
+	adds r5, r5, r1
+	adcs r0, r3
+	adcs r4, r2
+	ldr r1, [sp, #4]
+	add sp, #16
+	pop {pc}
 END mote_p192_half_mul
 
 /* Gives the square of the 96 bits at r1, in registers that its callers know. */
 FUNCTION mote_p192_half_sqr
-    ldm r1, {r0, r1, r2}
-    uxth r3, r2
-    lsrs r4, r0, #16
-    muls r4, r3
-    lsrs r5, r1, #16
-    muls r5, r3
-    uxth r6, r0
-    muls r6, r3
-    uxth r7, r1
-    muls r7, r3
-    lsrs r3, r2, #16
-    push {r2}
-    uxth r2, r0
-    muls r2, r3
-    adds r4, r4, r2
-    uxth r2, r1
-    muls r2, r3
-    adcs r5, r2
-    movs r2, #0
-    adcs r2, r2
-    lsls r2, r2, #16
-    mov r12, r5
-    movs r5, #0
-    adds r2, r5, r2
-    lsls r5, r4, #16
-    lsrs r4, r4, #16
-    adds r6, r6, r5
-    adcs r7, r4
-    lsrs r4, r0, #16
-    muls r4, r3
-    lsrs r5, r1, #16
-    muls r5, r3
-    adds r7, r7, r4
-    adcs r2, r5
-    mov r3, r12
-    lsls r4, r3, #16
-    lsrs r3, r3, #16
-    adds r7, r7, r4
-    adcs r2, r3
-    adds r6, r6, r6
-    adcs r7, r7
-    adcs r2, r2
-    movs r3, #0
-    adcs r3, r3
-    uxth r4, r0
-    lsrs r0, r0, #16
-    uxth r5, r1
-    lsrs r1, r1, #16
-    push {r3}
-    mov r3, r4
-    muls r3, r1
-    mov r12, r2
-    mov r2, r0
-    muls r2, r5
-    adds r3, r3, r2
-    mov r2, r5
-    muls r2, r1
-    mov r8, r7
-    movs r7, #0
-    adcs r2, r7
-    mov r10, r6
-    mov r6, r0
-    muls r6, r1
-    muls r1, r1
-    lsls r7, r3, #17
-    lsrs r3, r3, #15
-    mov r11, r0
-    lsls r0, r2, #17
-    orrs r3, r0
-    lsrs r2, r2, #15
-    adds r1, r1, r2
-    mov r0, r4
-    muls r0, r5
-    adds r0, r0, r0
-    adcs r6, r6
-    movs r2, #0
-    adcs r1, r2
-    adds r7, r7, r0
-    adcs r3, r6
-    adcs r1, r2
-    mov r0, r11
-    muls r0, r4
-    lsls r6, r0, #17
-    lsrs r0, r0, #15
-    muls r4, r4
-    mov r2, r11
-    muls r2, r2
-    adds r2, r2, r0
-    muls r5, r5
-    adds r4, r4, r6
-    adcs r2, r7
-    adcs r5, r3
-    movs r0, #0
-    adcs r0, r1
-    ldr r1, [sp, #4]
-    uxth r3, r1
-    lsrs r1, r1, #16
-    mov r6, r3
-    muls r6, r1
-    lsls r7, r6, #17
-    lsrs r6, r6, #15
-    muls r3, r3
-    muls r1, r1
-    adds r3, r3, r7
-    adcs r1, r6
-    mov r6, r10
-    adds r5, r5, r6
-    mov r6, r8
-    adcs r6, r0
-    mov r0, r12
-    adcs r0, r3
-    ldr r3, [sp]
-    adcs r3, r1
-    add sp, #8
-    bx lr
+	ldm r1, {r0, r1, r2}
+	uxth r3, r2
+	lsrs r4, r0, #16
+	muls r4, r3
+	lsrs r5, r1, #16
+	muls r5, r3
+	uxth r6, r0
+	muls r6, r3
+	uxth r7, r1
+	muls r7, r3
+	lsrs r3, r2, #16
+	push {r2}
+	uxth r2, r0
+	muls r2, r3
+	adds r4, r4, r2
+	uxth r2, r1
+	muls r2, r3
+	adcs r5, r2
+	movs r2, #0
+	adcs r2, r2
+	lsls r2, r2, #16
+	mov r12, r5
+	movs r5, #0
+	adds r2, r5, r2
+	lsls r5, r4, #16
+	lsrs r4, r4, #16
+	adds r6, r6, r5
+	adcs r7, r4
+	lsrs r4, r0, #16
+	muls r4, r3
+	lsrs r5, r1, #16
+	muls r5, r3
+	adds r7, r7, r4
+	adcs r2, r5
+	mov r3, r12
+	lsls r4, r3, #16
+	lsrs r3, r3, #16
+	adds r7, r7, r4
+	adcs r2, r3
+	adds r6, r6, r6
+	adcs r7, r7
+	adcs r2, r2
+	movs r3, #0
+	adcs r3, r3
+	uxth r4, r0
+	lsrs r0, r0, #16
+	uxth r5, r1
+	lsrs r1, r1, #16
+	push {r3}
+	mov r3, r4
+	muls r3, r1
+	mov r12, r2
+	mov r2, r0
+	muls r2, r5
+	adds r3, r3, r2
+	mov r2, r5
+	muls r2, r1
+	mov r8, r7
+	movs r7, #0
+	adcs r2, r7
+	mov r10, r6
+	mov r6, r0
+	muls r6, r1
+	muls r1, r1
+	lsls r7, r3, #17
+	lsrs r3, r3, #15
+	mov r11, r0
+	lsls r0, r2, #17
+	orrs r3, r0
+	lsrs r2, r2, #15
+	adds r1, r1, r2
+	mov r0, r4
+	muls r0, r5
+	adds r0, r0, r0
+	adcs r6, r6
+	movs r2, #0
+	adcs r1, r2
+	adds r7, r7, r0
+	adcs r3, r6
+	adcs r1, r2
+	mov r0, r11
+	muls r0, r4
+	lsls r6, r0, #17
+	lsrs r0, r0, #15
+	muls r4, r4
+	mov r2, r11
+	muls r2, r2
+	adds r2, r2, r0
+	muls r5, r5
+	adds r4, r4, r6
+	adcs r2, r7
+	adcs r5, r3
+	movs r0, #0
+	adcs r0, r1
+	ldr r1, [sp, #4]
+	uxth r3, r1
+	lsrs r1, r1, #16
+	mov r6, r3
+	muls r6, r1
+	lsls r7, r6, #17
+	lsrs r6, r6, #15
+	muls r3, r3
+	muls r1, r1
+	adds r3, r3, r7
+	adcs r1, r6
+	mov r6, r10
+	adds r5, r5, r6
+	mov r6, r8
+	adcs r6, r0
+	mov r0, r12
+	adcs r0, r3
+	ldr r3, [sp]
+	adcs r3, r1
+	add sp, #8
+	bx lr
 END mote_p192_half_sqr
 
 /* Gives the 128 bits at r1 times those at r2, in registers that its callers know. */
 FUNCTION mote_p256_half_mul
-    push {lr}
-    ldm r1, {r0, r1, r3, r4}
-    subs r5, r3, r0
-    mov r6, r4
-    sbcs r6, r1
-    sbcs r7, r7
-    eors r5, r7
-    eors r6, r7
-    subs r5, r5, r7
-    sbcs r6, r7
-    push {r4, r5, r6}
-    ldm r2, {r2, r4, r5, r6}
-    mov r12, r3
-    subs r3, r2, r5
-    mov r8, r5
-    uxth r5, r1
-    mov r10, r4
-    sbcs r4, r6
-    mov r11, r6
-    sbcs r6, r6
-    eors r3, r6
-    eors r4, r6
-    subs r3, r3, r6
-    sbcs r4, r6
-    eors r7, r6
-    uxth r6, r2
-    push {r3, r4, r7}
-    lsrs r7, r0, #16
-    muls r7, r6
-    uxth r4, r0
-    muls r5, r6
-    muls r4, r6
-    lsrs r3, r1, #16
-    muls r3, r6
-    lsrs r2, r2, #16
-    uxth r6, r0
-    muls r6, r2
-    adds r7, r7, r6
-    uxth r6, r1
-    muls r6, r2
-    adcs r3, r6
-    movs r6, #0
-    adcs r6, r6
-    mov lr, r6
-    lsrs r6, r7, #16
-    lsls r7, r7, #16
-    adds r4, r4, r7
-    adcs r5, r6
-    lsrs r6, r0, #16
-    lsrs r7, r1, #16
-    muls r6, r2
-    push {r4}
-    mov r4, r10
-    uxth r4, r4
-    muls r7, r2
-    adds r5, r5, r6
-    movs r2, #0
-    adcs r7, r2
-    lsrs r6, r0, #16
-    lsrs r2, r1, #16
-    muls r6, r4
-    adds r3, r3, r6
-    muls r2, r4
-    mov r6, lr
-    adcs r6, r2
-    uxth r2, r0
-    muls r2, r4
-    adds r5, r5, r2
-    uxth r2, r0
-    mov lr, r5
-    uxth r5, r1
-    muls r5, r4
-    adcs r7, r5
-    movs r4, #0
-    adcs r4, r4
-    mov r5, r10
-    lsrs r5, r5, #16
-    lsrs r0, r0, #16
-    muls r2, r5
-    adds r3, r3, r2
-    uxth r2, r1
-    muls r2, r5
-    adcs r6, r2
-    muls r0, r5
-    movs r2, #0
-    adcs r2, r2
-    lsls r2, r2, #16
-    lsrs r1, r1, #16
-    adds r4, r4, r2
-    lsrs r2, r3, #16
-    muls r1, r5
-    adds r0, r0, r2
-    lsls r3, r3, #16
-    lsrs r2, r6, #16
-    mov r5, lr
-    adds r5, r5, r3
-    adcs r7, r0
-    adcs r4, r1
-    ldr r0, [sp, #16]
-    lsrs r1, r0, #16
-    lsls r6, r6, #16
-    mov r3, r8
-    push {r5}
-    lsrs r5, r3, #16
-    uxth r3, r3
-    adds r7, r7, r6
-    adcs r4, r2
-    mov r2, r12
-    lsrs r6, r2, #16
-    mov r8, r4
-    uxth r4, r2
-    mov r10, r7
-    uxth r7, r2
-    uxth r2, r0
-    muls r4, r5
-    muls r7, r3
-    muls r2, r3
-    muls r6, r3
-    muls r1, r3
-    adds r6, r6, r4
-    uxth r3, r0
-    muls r3, r5
-    adcs r1, r3
-    movs r3, #0
-    adcs r3, r3
-    lsrs r4, r6, #16
-    lsls r6, r6, #16
-    adds r7, r7, r6
-    adcs r2, r4
-    mov r4, r12
-    lsrs r6, r4, #16
-    muls r6, r5
-    mov lr, r7
-    lsrs r7, r4, #16
-    lsrs r4, r0, #16
-    adds r2, r2, r6
-    muls r4, r5
-    mov r5, r11
-    uxth r6, r5
-    movs r5, #0
-    adcs r4, r5
-    muls r7, r6
-    lsrs r5, r0, #16
-    adds r1, r1, r7
-    muls r5, r6
-    adcs r3, r5
-    mov r5, r12
-    uxth r7, r5
-    muls r7, r6
-    adds r2, r2, r7
-    uxth r7, r0
-    muls r7, r6
-    uxth r6, r5
-    adcs r4, r7
-    movs r7, #0
-    adcs r7, r7
-    mov r5, r11
-    lsrs r5, r5, #16
-    muls r6, r5
-    adds r1, r1, r6
-    uxth r6, r0
-    muls r6, r5
-    adcs r3, r6
-    movs r6, #0
-    adcs r6, r6
-    lsls r6, r6, #16
-    lsrs r0, r0, #16
-    adds r7, r7, r6
-    mov r6, r12
-    lsrs r6, r6, #16
-    muls r6, r5
-    muls r0, r5
-    lsrs r5, r1, #16
-    lsls r1, r1, #16
-    adds r6, r6, r5
-    lsls r5, r3, #16
-    adds r2, r2, r1
-    adcs r4, r6
-    adcs r7, r0
-    ldr r0, [sp, #24]
-    lsrs r1, r0, #16
-    uxth r6, r0
-    lsrs r3, r3, #16
-    adds r4, r4, r5
-    adcs r7, r3
-    mov r3, lr
-    mov r5, r10
-    adds r3, r3, r5
-    mov r5, r8
-    adcs r5, r2
-    movs r2, #0
-    adcs r4, r2
-    adcs r7, r2
-    mov r12, r7
-    ldr r7, [sp, #28]
-    mov r8, r4
-    uxth r4, r7
-    mov r10, r5
-    lsrs r5, r7, #16
-    str r3, [sp, #20]
-    ldr r3, [sp, #8]
-    uxth r2, r3
-    muls r5, r2
-    muls r1, r2
-    lsrs r3, r3, #16
-    muls r6, r3
-    adds r1, r1, r6
-    uxth r6, r0
-    muls r6, r2
-    muls r4, r2
-    uxth r2, r7
-    muls r2, r3
-    adcs r5, r2
-    movs r2, #0
-    adcs r2, r2
-    mov r11, r2
-    lsls r2, r1, #16
-    lsrs r1, r1, #16
-    adds r6, r6, r2
-    adcs r4, r1
-    lsrs r1, r0, #16
-    muls r1, r3
-    lsrs r2, r7, #16
-    mov lr, r6
-    lsrs r6, r7, #16
-    adds r4, r4, r1
-    muls r6, r3
-    ldr r1, [sp, #12]
-    uxth r3, r1
-    movs r1, #0
-    adcs r6, r1
-    muls r2, r3
-    lsrs r1, r0, #16
-    muls r1, r3
-    adds r5, r5, r1
-    mov r1, r11
-    adcs r1, r2
-    uxth r2, r0
-    muls r2, r3
-    adds r4, r4, r2
-    uxth r2, r7
-    muls r2, r3
-    adcs r6, r2
-    movs r2, #0
-    adcs r2, r2
-    uxth r3, r0
-    mov r11, r6
-    ldr r6, [sp, #12]
-    lsrs r6, r6, #16
-    muls r3, r6
-    lsrs r0, r0, #16
-    adds r5, r5, r3
-    uxth r3, r7
-    muls r3, r6
-    adcs r1, r3
-    movs r3, #0
-    adcs r3, r3
-    lsls r3, r3, #16
-    lsrs r7, r7, #16
-    muls r0, r6
-    adds r2, r2, r3
-    muls r7, r6
-    lsls r3, r1, #16
-    lsls r6, r5, #16
-    lsrs r1, r1, #16
-    lsrs r5, r5, #16
-    adds r0, r0, r5
-    adds r4, r4, r6
-    mov r5, r11
-    adcs r5, r0
-    adcs r2, r7
-    adds r5, r5, r3
-    ldr r0, [sp, #16]
-    eors r4, r0
-    adcs r2, r1
-    mov r1, lr
-    eors r1, r0
-    eors r5, r0
-    cmn r0, r0
-    eors r2, r0
-    ldr r3, [sp, #20]
-    adcs r1, r3
-    mov r6, r10
-    adcs r4, r6
-    mov r7, r8
-    adcs r5, r7
-    mov r7, r12
-    adcs r2, r7
-    movs r7, #0
-    adcs r7, r0
-    asrs r0, r7, #31
-    ldr r6, [sp, #4]
-    adds r1, r6, r1
-    ldr r6, [sp]
-    adcs r4, r6
-    adcs r3, r5
-    mov r5, r10
-    adcs r5, r2
-    mov r2, r8
-    adcs r2, r7
-    mov r7, r12
-    adcs r7, r0
-    ldr r0, [sp, #4]
-    add sp, #32
-    pop {pc}
+	push {lr}
+	ldm r1, {r0, r1, r3, r4}
+	subs r5, r3, r0
+	mov r6, r4
+	sbcs r6, r1
+	sbcs r7, r7
+	eors r5, r7
+	eors r6, r7
+	subs r5, r5, r7
+	sbcs r6, r7
+	push {r4, r5, r6}
+	ldm r2, {r2, r4, r5, r6}
+	mov r12, r3
+	subs r3, r2, r5
+	mov r8, r5
+	uxth r5, r1
+	mov r10, r4
+	sbcs r4, r6
+	mov r11, r6
+	sbcs r6, r6
+	eors r3, r6
+	eors r4, r6
+	subs r3, r3, r6
+	sbcs r4, r6
+	eors r7, r6
+	uxth r6, r2
+	push {r3, r4, r7}
+	lsrs r7, r0, #16
+	muls r7, r6
+	uxth r4, r0
+	muls r5, r6
+	muls r4, r6
+	lsrs r3, r1, #16
+	muls r3, r6
+	lsrs r2, r2, #16
+	uxth r6, r0
+	muls r6, r2
+	adds r7, r7, r6
+	uxth r6, r1
+	muls r6, r2
+	adcs r3, r6
+	movs r6, #0
+	adcs r6, r6
+	mov lr, r6
+	lsrs r6, r7, #16
+	lsls r7, r7, #16
+	adds r4, r4, r7
+	adcs r5, r6
+	lsrs r6, r0, #16
+	lsrs r7, r1, #16
+	muls r6, r2
+	push {r4}
+	mov r4, r10
+	uxth r4, r4
+	muls r7, r2
+	adds r5, r5, r6
+	movs r2, #0
+	adcs r7, r2
+	lsrs r6, r0, #16
+	lsrs r2, r1, #16
+	muls r6, r4
+	adds r3, r3, r6
+	muls r2, r4
+	mov r6, lr
+	adcs r6, r2
+	uxth r2, r0
+	muls r2, r4
+	adds r5, r5, r2
+	uxth r2, r0
+	mov lr, r5
+	uxth r5, r1
+	muls r5, r4
+	adcs r7, r5
+	movs r4, #0
+	adcs r4, r4
+	mov r5, r10
+	lsrs r5, r5, #16
+	lsrs r0, r0, #16
+	muls r2, r5
+	adds r3, r3, r2
+	uxth r2, r1
+	muls r2, r5
+	adcs r6, r2
+	muls r0, r5
+	movs r2, #0
+	adcs r2, r2
+	lsls r2, r2, #16
+	lsrs r1, r1, #16
+	adds r4, r4, r2
+	lsrs r2, r3, #16
+	muls r1, r5
+	adds r0, r0, r2
+	lsls r3, r3, #16
+	lsrs r2, r6, #16
+	mov r5, lr
+	adds r5, r5, r3
+	adcs r7, r0
+	adcs r4, r1
+	ldr r0, [sp, #16]
+	lsrs r1, r0, #16
+	lsls r6, r6, #16
+	mov r3, r8
+	push {r5}
+	lsrs r5, r3, #16
+	uxth r3, r3
+	adds r7, r7, r6
+	adcs r4, r2
+	mov r2, r12
+	lsrs r6, r2, #16
+	mov r8, r4
+	uxth r4, r2
+	mov r10, r7
+	uxth r7, r2
+	uxth r2, r0
+	muls r4, r5
+	muls r7, r3
+	muls r2, r3
+	muls r6, r3
+	muls r1, r3
+	adds r6, r6, r4
+	uxth r3, r0
+	muls r3, r5
+	adcs r1, r3
+	movs r3, #0
+	adcs r3, r3
+	lsrs r4, r6, #16
+	lsls r6, r6, #16
+	adds r7, r7, r6
+	adcs r2, r4
+	mov r4, r12
+	lsrs r6, r4, #16
+	muls r6, r5
+	mov lr, r7
+	lsrs r7, r4, #16
+	lsrs r4, r0, #16
+	adds r2, r2, r6
+	muls r4, r5
+	mov r5, r11
+	uxth r6, r5
+	movs r5, #0
+	adcs r4, r5
+	muls r7, r6
+	lsrs r5, r0, #16
+	adds r1, r1, r7
+	muls r5, r6
+	adcs r3, r5
+	mov r5, r12
+	uxth r7, r5
+	muls r7, r6
+	adds r2, r2, r7
+	uxth r7, r0
+	muls r7, r6
+	uxth r6, r5
+	adcs r4, r7
+	movs r7, #0
+	adcs r7, r7
+	mov r5, r11
+	lsrs r5, r5, #16
+	muls r6, r5
+	adds r1, r1, r6
+	uxth r6, r0
+	muls r6, r5
+	adcs r3, r6
+	movs r6, #0
+	adcs r6, r6
+	lsls r6, r6, #16
+	lsrs r0, r0, #16
+	adds r7, r7, r6
+	mov r6, r12
+	lsrs r6, r6, #16
+	muls r6, r5
+	muls r0, r5
+	lsrs r5, r1, #16
+	lsls r1, r1, #16
+	adds r6, r6, r5
+	lsls r5, r3, #16
+	adds r2, r2, r1
+	adcs r4, r6
+	adcs r7, r0
+	ldr r0, [sp, #24]
+	lsrs r1, r0, #16
+	uxth r6, r0
+	lsrs r3, r3, #16
+	adds r4, r4, r5
+	adcs r7, r3
+	mov r3, lr
+	mov r5, r10
+	adds r3, r3, r5
+	mov r5, r8
+	adcs r5, r2
+	movs r2, #0
+	adcs r4, r2
+	adcs r7, r2
+	mov r12, r7
+	ldr r7, [sp, #28]
+	mov r8, r4
+	uxth r4, r7
+	mov r10, r5
+	lsrs r5, r7, #16
+	str r3, [sp, #20]
+	ldr r3, [sp, #8]
+	uxth r2, r3
+	muls r5, r2
+	muls r1, r2
+	lsrs r3, r3, #16
+	muls r6, r3
+	adds r1, r1, r6
+	uxth r6, r0
+	muls r6, r2
+	muls r4, r2
+	uxth r2, r7
+	muls r2, r3
+	adcs r5, r2
+	movs r2, #0
+	adcs r2, r2
+	mov r11, r2
+	lsls r2, r1, #16
+	lsrs r1, r1, #16
+	adds r6, r6, r2
+	adcs r4, r1
+	lsrs r1, r0, #16
+	muls r1, r3
+	lsrs r2, r7, #16
+	mov lr, r6
+	lsrs r6, r7, #16
+	adds r4, r4, r1
+	muls r6, r3
+	ldr r1, [sp, #12]
+	uxth r3, r1
+	movs r1, #0
+	adcs r6, r1
+	muls r2, r3
+	lsrs r1, r0, #16
+	muls r1, r3
+	adds r5, r5, r1
+	mov r1, r11
+	adcs r1, r2
+	uxth r2, r0
+	muls r2, r3
+	adds r4, r4, r2
+	uxth r2, r7
+	muls r2, r3
+	adcs r6, r2
+	movs r2, #0
+	adcs r2, r2
+	uxth r3, r0
+	mov r11, r6
+	ldr r6, [sp, #12]
+	lsrs r6, r6, #16
+	muls r3, r6
+	lsrs r0, r0, #16
+	adds r5, r5, r3
+	uxth r3, r7
+	muls r3, r6
+	adcs r1, r3
+	movs r3, #0
+	adcs r3, r3
+	lsls r3, r3, #16
+	lsrs r7, r7, #16
+	muls r0, r6
+	adds r2, r2, r3
+	muls r7, r6
+	lsls r3, r1, #16
+	lsls r6, r5, #16
+	lsrs r1, r1, #16
+	lsrs r5, r5, #16
+	adds r0, r0, r5
+	adds r4, r4, r6
+	mov r5, r11
+	adcs r5, r0
+	adcs r2, r7
+	adds r5, r5, r3
+	ldr r0, [sp, #16]
+	eors r4, r0
+	adcs r2, r1
+	mov r1, lr
+	eors r1, r0
+	eors r5, r0
+	cmn r0, r0
+	eors r2, r0
+	ldr r3, [sp, #20]
+	adcs r1, r3
+	mov r6, r10
+	adcs r4, r6
+	mov r7, r8
+	adcs r5, r7
+	mov r7, r12
+	adcs r2, r7
+	movs r7, #0
+	adcs r7, r0
+	asrs r0, r7, #31
+	ldr r6, [sp, #4]
+	adds r1, r6, r1
+	ldr r6, [sp]
+	adcs r4, r6
+	adcs r3, r5
+	mov r5, r10
+	adcs r5, r2
+	mov r2, r8
+	adcs r2, r7
+	mov r7, r12
+	adcs r7, r0
+	ldr r0, [sp, #4]
+	add sp, #32
+	pop {pc}
 END mote_p256_half_mul
 
 /* Gives the square of the 128 bits at r1, in registers that its callers know. */
 FUNCTION mote_p256_half_sqr
-    ldm r1, {r0, r1, r2, r3}
-    uxth r4, r0
-    lsrs r5, r0, #16
-    uxth r6, r1
-    uxth r7, r3
-    mov r12, r7
-    lsrs r7, r1, #16
-    subs r0, r2, r0
-    mov r8, r2
-    mov r2, r6
-    muls r2, r7
-    mov r10, r4
-    muls r4, r7
-    mov r11, r3
-    sbcs r3, r1
-    sbcs r1, r1
-    eors r0, r1
-    subs r0, r0, r1
-    eors r3, r1
-    sbcs r3, r1
-    mov r1, r5
-    muls r1, r6
-    adds r4, r4, r1
-    mov r1, r7
-    muls r1, r1
-    push {r0, r3}
-    movs r0, #0
-    adcs r2, r0
-    lsrs r3, r2, #15
-    adds r1, r1, r3
-    lsls r2, r2, #17
-    lsls r3, r4, #17
-    lsrs r4, r4, #15
-    orrs r4, r2
-    mov r2, r10
-    muls r2, r6
-    adds r2, r2, r2
-    muls r7, r5
-    adcs r7, r7
-    adcs r1, r0
-    adds r3, r3, r2
-    adcs r4, r7
-    muls r6, r6
-    adcs r1, r0
-    mov r2, r10
-    muls r2, r5
-    lsrs r7, r2, #15
-    lsls r2, r2, #17
-    muls r5, r5
-    adds r5, r5, r7
-    mov r7, r10
-    muls r7, r7
-    adds r7, r7, r2
-    adcs r5, r3
-    adcs r6, r4
-    adcs r1, r0
-    mov r2, r8
-    uxth r3, r2
-    lsrs r2, r2, #16
-    mov r4, r12
-    muls r4, r2
-    push {r5, r7}
-    mov r5, r11
-    lsrs r5, r5, #16
-    mov r7, r3
-    muls r7, r5
-    mov r8, r1
-    mov r1, r12
-    muls r1, r5
-    adds r7, r7, r4
-    adcs r1, r0
-    lsls r4, r1, #17
-    lsrs r1, r1, #15
-    mov r10, r6
-    lsrs r6, r7, #15
-    orrs r6, r4
-    mov r4, r2
-    muls r4, r5
-    muls r5, r5
-    lsls r7, r7, #17
-    adds r5, r5, r1
-    mov r1, r12
-    muls r1, r3
-    adds r1, r1, r1
-    adcs r4, r4
-    adcs r5, r0
-    adds r7, r7, r1
-    mov r1, r3
-    muls r1, r2
-    muls r2, r2
-    adcs r6, r4
-    adcs r5, r0
-    muls r3, r3
-    lsls r4, r1, #17
-    lsrs r1, r1, #15
-    adds r2, r2, r1
-    adds r3, r3, r4
-    mov r1, r12
-    muls r1, r1
-    adcs r2, r7
-    adcs r1, r6
-    ldr r4, [sp, #12]
-    uxth r6, r4
-    adcs r5, r0
-    mov r7, r10
-    adds r3, r3, r7
-    mov r7, r8
-    adcs r7, r2
-    adcs r1, r0
-    adcs r5, r0
-    lsrs r4, r4, #16
-    ldr r2, [sp, #8]
-    mov r12, r5
-    uxth r5, r2
-    lsrs r2, r2, #16
-    mov r8, r1
-    mov r1, r5
-    muls r1, r4
-    mov r10, r7
-    mov r7, r4
-    muls r7, r7
-    str r3, [sp, #12]
-    mov r3, r2
-    muls r3, r6
-    mov r11, r6
-    muls r6, r4
-    adds r1, r1, r3
-    adcs r6, r0
-    lsls r3, r6, #17
-    lsrs r6, r6, #15
-    muls r4, r2
-    adds r7, r7, r6
-    lsrs r6, r1, #15
-    orrs r6, r3
-    mov r3, r11
-    muls r3, r5
-    adds r3, r3, r3
-    adcs r4, r4
-    adcs r7, r0
-    lsls r1, r1, #17
-    adds r1, r1, r3
-    mov r3, r2
-    muls r3, r3
-    adcs r6, r4
-    adcs r7, r0
-    muls r2, r5
-    lsls r4, r2, #17
-    muls r5, r5
-    lsrs r2, r2, #15
-    adds r3, r3, r2
-    adds r5, r5, r4
-    mov r2, r11
-    muls r2, r2
-    adcs r3, r1
-    adcs r2, r6
-    adcs r7, r0
-    ldr r1, [sp, #12]
-    subs r4, r1, r5
-    mov r5, r10
-    sbcs r5, r3
-    mov r3, r8
-    sbcs r3, r2
-    mov r2, r12
-    sbcs r2, r7
-    sbcs r0, r0
-    asrs r6, r0, #31
-    ldr r7, [sp, #4]
-    adds r4, r7, r4
-    mov r11, r4
-    ldr r4, [sp]
-    adcs r5, r4
-    adcs r1, r3
-    mov r3, r10
-    adcs r3, r2
-    mov r2, r8
-    adcs r2, r0
-    mov r0, r12
-    adcs r0, r6
-    add sp, #16
-    bx lr
+	ldm r1, {r0, r1, r2, r3}
+	uxth r4, r0
+	lsrs r5, r0, #16
+	uxth r6, r1
+	uxth r7, r3
+	mov r12, r7
+	lsrs r7, r1, #16
+	subs r0, r2, r0
+	mov r8, r2
+	mov r2, r6
+	muls r2, r7
+	mov r10, r4
+	muls r4, r7
+	mov r11, r3
+	sbcs r3, r1
+	sbcs r1, r1
+	eors r0, r1
+	subs r0, r0, r1
+	eors r3, r1
+	sbcs r3, r1
+	mov r1, r5
+	muls r1, r6
+	adds r4, r4, r1
+	mov r1, r7
+	muls r1, r1
+	push {r0, r3}
+	movs r0, #0
+	adcs r2, r0
+	lsrs r3, r2, #15
+	adds r1, r1, r3
+	lsls r2, r2, #17
+	lsls r3, r4, #17
+	lsrs r4, r4, #15
+	orrs r4, r2
+	mov r2, r10
+	muls r2, r6
+	adds r2, r2, r2
+	muls r7, r5
+	adcs r7, r7
+	adcs r1, r0
+	adds r3, r3, r2
+	adcs r4, r7
+	muls r6, r6
+	adcs r1, r0
+	mov r2, r10
+	muls r2, r5
+	lsrs r7, r2, #15
+	lsls r2, r2, #17
+	muls r5, r5
+	adds r5, r5, r7
+	mov r7, r10
+	muls r7, r7
+	adds r7, r7, r2
+	adcs r5, r3
+	adcs r6, r4
+	adcs r1, r0
+	mov r2, r8
+	uxth r3, r2
+	lsrs r2, r2, #16
+	mov r4, r12
+	muls r4, r2
+	push {r5, r7}
+	mov r5, r11
+	lsrs r5, r5, #16
+	mov r7, r3
+	muls r7, r5
+	mov r8, r1
+	mov r1, r12
+	muls r1, r5
+	adds r7, r7, r4
+	adcs r1, r0
+	lsls r4, r1, #17
+	lsrs r1, r1, #15
+	mov r10, r6
+	lsrs r6, r7, #15
+	orrs r6, r4
+	mov r4, r2
+	muls r4, r5
+	muls r5, r5
+	lsls r7, r7, #17
+	adds r5, r5, r1
+	mov r1, r12
+	muls r1, r3
+	adds r1, r1, r1
+	adcs r4, r4
+	adcs r5, r0
+	adds r7, r7, r1
+	mov r1, r3
+	muls r1, r2
+	muls r2, r2
+	adcs r6, r4
+	adcs r5, r0
+	muls r3, r3
+	lsls r4, r1, #17
+	lsrs r1, r1, #15
+	adds r2, r2, r1
+	adds r3, r3, r4
+	mov r1, r12
+	muls r1, r1
+	adcs r2, r7
+	adcs r1, r6
+	ldr r4, [sp, #12]
+	uxth r6, r4
+	adcs r5, r0
+	mov r7, r10
+	adds r3, r3, r7
+	mov r7, r8
+	adcs r7, r2
+	adcs r1, r0
+	adcs r5, r0
+	lsrs r4, r4, #16
+	ldr r2, [sp, #8]
+	mov r12, r5
+	uxth r5, r2
+	lsrs r2, r2, #16
+	mov r8, r1
+	mov r1, r5
+	muls r1, r4
+	mov r10, r7
+	mov r7, r4
+	muls r7, r7
+	str r3, [sp, #12]
+	mov r3, r2
+	muls r3, r6
+	mov r11, r6
+	muls r6, r4
+	adds r1, r1, r3
+	adcs r6, r0
+	lsls r3, r6, #17
+	lsrs r6, r6, #15
+	muls r4, r2
+	adds r7, r7, r6
+	lsrs r6, r1, #15
+	orrs r6, r3
+	mov r3, r11
+	muls r3, r5
+	adds r3, r3, r3
+	adcs r4, r4
+	adcs r7, r0
+	lsls r1, r1, #17
+	adds r1, r1, r3
+	mov r3, r2
+	muls r3, r3
+	adcs r6, r4
+	adcs r7, r0
+	muls r2, r5
+	lsls r4, r2, #17
+	muls r5, r5
+	lsrs r2, r2, #15
+	adds r3, r3, r2
+	adds r5, r5, r4
+	mov r2, r11
+	muls r2, r2
+	adcs r3, r1
+	adcs r2, r6
+	adcs r7, r0
+	ldr r1, [sp, #12]
+	subs r4, r1, r5
+	mov r5, r10
+	sbcs r5, r3
+	mov r3, r8
+	sbcs r3, r2
+	mov r2, r12
+	sbcs r2, r7
+	sbcs r0, r0
+	asrs r6, r0, #31
+	ldr r7, [sp, #4]
+	adds r4, r7, r4
+	mov r11, r4
+	ldr r4, [sp]
+	adcs r5, r4
+	adcs r1, r3
+	mov r3, r10
+	adcs r3, r2
+	mov r2, r8
+	adcs r2, r0
+	mov r0, r12
+	adcs r0, r6
+	add sp, #16
+	bx lr
 END mote_p256_half_sqr
 
 #endif

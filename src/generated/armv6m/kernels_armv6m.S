@@ -34,876 +34,876 @@
 
 /* See port/word.h. */
 FUNCTION mote_word_product
-    lsrs r2, r0, #16
-    lsrs r3, r1, #16
-    uxth r0, r0
-    uxth r1, r1
-    mov r12, r3
-    muls r3, r0
-    muls r0, r1
-    muls r1, r2
-    adds r3, r3, r1
-    mov r1, r12
-    muls r1, r2
-    movs r2, #0
-    adcs r2, r2
-    lsls r2, r2, #16
-    add r1, r2
-    lsls r2, r3, #16
-    lsrs r3, r3, #16
-    adds r0, r0, r2
-    adcs r1, r3
-    bx lr
+	lsrs r2, r0, #16
+	lsrs r3, r1, #16
+	uxth r0, r0
+	uxth r1, r1
+	mov r12, r3
+	muls r3, r0
+	muls r0, r1
+	muls r1, r2
+	adds r3, r3, r1
+	mov r1, r12
+	muls r1, r2
+	movs r2, #0
+	adcs r2, r2
+	lsls r2, r2, #16
+	add r1, r2
+	lsls r2, r3, #16
+	lsrs r3, r3, #16
+	adds r0, r0, r2
+	adcs r1, r3
+	bx lr
 END mote_word_product
 
 /* See field/kernels.h. */
 FUNCTION mote_mp_mul_add
-    push {r4, r5, r6, r7, lr}
-    lsls r3, r3, #2
-    adds r3, r3, r1
-    mov r12, r3
-    lsrs r3, r2, #16
-    mov lr, r3
-    uxth r2, r2
-    movs r4, #0
+	push {r4, r5, r6, r7, lr}
+	lsls r3, r3, #2
+	adds r3, r3, r1
+	mov r12, r3
+	lsrs r3, r2, #16
+	mov lr, r3
+	uxth r2, r2
+	movs r4, #0
 .Lmote_mp_mul_add_word:
-    ldm r1!, {r5}
-    uxth r6, r5
-    lsrs r5, r5, #16
-    mov r7, lr
-    muls r7, r6
-    muls r6, r2
-    mov r3, lr
-    muls r3, r5
-    muls r5, r2
-    adds r6, r6, r4
-    movs r4, #0
-    adcs r3, r4
-    lsls r4, r7, #16
-    lsrs r7, r7, #16
-    adds r6, r6, r4
-    adcs r3, r7
-    lsls r4, r5, #16
-    lsrs r5, r5, #16
-    adds r6, r6, r4
-    adcs r3, r5
-    ldr r5, [r0]
-    adds r6, r6, r5
-    movs r4, #0
-    adcs r4, r3
-    stm r0!, {r6}
-    cmp r1, r12
-    bne .Lmote_mp_mul_add_word
-    mov r0, r4
-    pop {r4, r5, r6, r7, pc}
+	ldm r1!, {r5}
+	uxth r6, r5
+	lsrs r5, r5, #16
+	mov r7, lr
+	muls r7, r6
+	muls r6, r2
+	mov r3, lr
+	muls r3, r5
+	muls r5, r2
+	adds r6, r6, r4
+	movs r4, #0
+	adcs r3, r4
+	lsls r4, r7, #16
+	lsrs r7, r7, #16
+	adds r6, r6, r4
+	adcs r3, r7
+	lsls r4, r5, #16
+	lsrs r5, r5, #16
+	adds r6, r6, r4
+	adcs r3, r5
+	ldr r5, [r0]
+	adds r6, r6, r5
+	movs r4, #0
+	adcs r4, r3
+	stm r0!, {r6}
+	cmp r1, r12
+	bne .Lmote_mp_mul_add_word
+	mov r0, r4
+	pop {r4, r5, r6, r7, pc}
 END mote_mp_mul_add
 
 /* See field/kernels.h. Whether it subtracts is public. */
 FUNCTION mote_mp_combine
-    push {r4, r5, r6, r7, lr}
-    ldr r7, [sp, #20]
-    lsls r4, r7, #2
-    add r4, r0
-    mov r12, r4
-    lsls r7, r7, #31
-    /* This shift leaves the carry that either chain starts with. */
-    lsrs r4, r3, #9
-    sxtb r3, r3
-    bcs .Lmote_mp_combine_sbcs
+	push {r4, r5, r6, r7, lr}
+	ldr r7, [sp, #20]
+	lsls r4, r7, #2
+	add r4, r0
+	mov r12, r4
+	lsls r7, r7, #31
+	/* This shift leaves the carry that either chain starts with. */
+	lsrs r4, r3, #9
+	sxtb r3, r3
+	bcs .Lmote_mp_combine_sbcs
 .Lmote_mp_combine_adcs:
-    tst r7, r7
-    beq .Lmote_mp_combine_adcs_pair
-    ldm r1!, {r4}
-    ldm r2!, {r6}
-    ands r6, r3
-    adcs r4, r6
-    stm r0!, {r4}
-    b .Lmote_mp_combine_adcs_test
+	tst r7, r7
+	beq .Lmote_mp_combine_adcs_pair
+	ldm r1!, {r4}
+	ldm r2!, {r6}
+	ands r6, r3
+	adcs r4, r6
+	stm r0!, {r4}
+	b .Lmote_mp_combine_adcs_test
 .Lmote_mp_combine_adcs_pair:
-    ldm r1!, {r4, r5}
-    ldm r2!, {r6, r7}
-    ands r6, r3
-    adcs r4, r6
-    ands r7, r3
-    adcs r5, r7
-    stm r0!, {r4, r5}
+	ldm r1!, {r4, r5}
+	ldm r2!, {r6, r7}
+	ands r6, r3
+	adcs r4, r6
+	ands r7, r3
+	adcs r5, r7
+	stm r0!, {r4, r5}
 .Lmote_mp_combine_adcs_test:
-    mov r4, r12
-    eors r4, r0
-    bne .Lmote_mp_combine_adcs_pair
-    b .Lmote_mp_combine_done
+	mov r4, r12
+	eors r4, r0
+	bne .Lmote_mp_combine_adcs_pair
+	b .Lmote_mp_combine_done
 .Lmote_mp_combine_sbcs:
-    tst r7, r7
-    beq .Lmote_mp_combine_sbcs_pair
-    ldm r1!, {r4}
-    ldm r2!, {r6}
-    ands r6, r3
-    sbcs r4, r6
-    stm r0!, {r4}
-    b .Lmote_mp_combine_sbcs_test
+	tst r7, r7
+	beq .Lmote_mp_combine_sbcs_pair
+	ldm r1!, {r4}
+	ldm r2!, {r6}
+	ands r6, r3
+	sbcs r4, r6
+	stm r0!, {r4}
+	b .Lmote_mp_combine_sbcs_test
 .Lmote_mp_combine_sbcs_pair:
-    ldm r1!, {r4, r5}
-    ldm r2!, {r6, r7}
-    ands r6, r3
-    sbcs r4, r6
-    ands r7, r3
-    sbcs r5, r7
-    stm r0!, {r4, r5}
+	ldm r1!, {r4, r5}
+	ldm r2!, {r6, r7}
+	ands r6, r3
+	sbcs r4, r6
+	ands r7, r3
+	sbcs r5, r7
+	stm r0!, {r4, r5}
 .Lmote_mp_combine_sbcs_test:
-    mov r4, r12
-    eors r4, r0
-    bne .Lmote_mp_combine_sbcs_pair
+	mov r4, r12
+	eors r4, r0
+	bne .Lmote_mp_combine_sbcs_pair
 .Lmote_mp_combine_done:
-    sbcs r0, r0
-    mvns r0, r0
-    uxtb r0, r0
-    pop {r4, r5, r6, r7, pc}
+	sbcs r0, r0
+	mvns r0, r0
+	uxtb r0, r0
+	pop {r4, r5, r6, r7, pc}
 END mote_mp_combine
 
 /* See field/mp.h. */
 FUNCTION mote_mp_set
 .Lmote_mp_set_word:
-    stm r0!, {r1}
-    movs r1, #0
-    subs r2, #1
-    bne .Lmote_mp_set_word
-    bx lr
+	stm r0!, {r1}
+	movs r1, #0
+	subs r2, #1
+	bne .Lmote_mp_set_word
+	bx lr
 END mote_mp_set
 
 /* See field/mp.h. */
 FUNCTION mote_mp_copy
 .Lmote_mp_copy_word:
-    ldm r1!, {r3}
-    stm r0!, {r3}
-    subs r2, #1
-    bne .Lmote_mp_copy_word
-    bx lr
+	ldm r1!, {r3}
+	stm r0!, {r3}
+	subs r2, #1
+	bne .Lmote_mp_copy_word
+	bx lr
 END mote_mp_copy
 
 /* See field/mp.h. */
 FUNCTION mote_mp_select
-    push {r4, r5, lr}
+	push {r4, r5, lr}
 .Lmote_mp_select_word:
-    ldr r4, [r0]
-    ldm r1!, {r5}
-    eors r5, r4
-    ands r5, r2
-    eors r5, r4
-    stm r0!, {r5}
-    subs r3, #1
-    bne .Lmote_mp_select_word
-    pop {r4, r5, pc}
+	ldr r4, [r0]
+	ldm r1!, {r5}
+	eors r5, r4
+	ands r5, r2
+	eors r5, r4
+	stm r0!, {r5}
+	subs r3, #1
+	bne .Lmote_mp_select_word
+	pop {r4, r5, pc}
 END mote_mp_select
 
 /* See field/mp.h. */
 FUNCTION mote_mp_is_zero
-    movs r2, #0
+	movs r2, #0
 .Lmote_mp_is_zero_word:
-    ldm r0!, {r3}
-    orrs r2, r3
-    subs r1, #1
-    bne .Lmote_mp_is_zero_word
-    subs r2, #1
-    sbcs r0, r0
-    bx lr
+	ldm r0!, {r3}
+	orrs r2, r3
+	subs r1, #1
+	bne .Lmote_mp_is_zero_word
+	subs r2, #1
+	sbcs r0, r0
+	bx lr
 END mote_mp_is_zero
 
 /* See field/kernels.h. Each pass takes one column of the table: two words, or one byte
  * where the table is not aligned. */
 FUNCTION mote_table_scan
-    push {r4, r5, r6, r7, lr}
-    ldr r4, [sp, #20]
-    ldr r4, [r4]
-    muls r2, r1
-    adds r5, r2, r4
-    mov lr, r5
-    adds r5, r0, r1
-    /* The table's size, the index, and the end of the output. */
-    push {r2, r3, r5}
-    mov r12, r1
-    mov r1, r4
-    lsls r4, r4, #30
-    bne .Lmote_table_scan_column_of_1
+	push {r4, r5, r6, r7, lr}
+	ldr r4, [sp, #20]
+	ldr r4, [r4]
+	muls r2, r1
+	adds r5, r2, r4
+	mov lr, r5
+	adds r5, r0, r1
+	/* The table's size, the index, and the end of the output. */
+	push {r2, r3, r5}
+	mov r12, r1
+	mov r1, r4
+	lsls r4, r4, #30
+	bne .Lmote_table_scan_column_of_1
 .Lmote_table_scan_column_of_8:
-    ldr r2, [sp, #4]
-    movs r6, #0
-    movs r7, #0
+	ldr r2, [sp, #4]
+	movs r6, #0
+	movs r7, #0
 .Lmote_table_scan_entry_of_8:
-    subs r2, #1
-    sbcs r3, r3
-    ldr r4, [r1]
-    ands r4, r3
-    orrs r6, r4
-    ldr r5, [r1, #4]
-    ands r5, r3
-    orrs r7, r5
-    add r1, r12
-    cmp r1, lr
-    bcc .Lmote_table_scan_entry_of_8
-    stm r0!, {r6, r7}
-    ldr r4, [sp]
-    subs r1, r1, r4
-    adds r1, #8
-    ldr r4, [sp, #8]
-    cmp r0, r4
-    bne .Lmote_table_scan_column_of_8
-    b .Lmote_table_scan_done
+	subs r2, #1
+	sbcs r3, r3
+	ldr r4, [r1]
+	ands r4, r3
+	orrs r6, r4
+	ldr r5, [r1, #4]
+	ands r5, r3
+	orrs r7, r5
+	add r1, r12
+	cmp r1, lr
+	bcc .Lmote_table_scan_entry_of_8
+	stm r0!, {r6, r7}
+	ldr r4, [sp]
+	subs r1, r1, r4
+	adds r1, #8
+	ldr r4, [sp, #8]
+	cmp r0, r4
+	bne .Lmote_table_scan_column_of_8
+	b .Lmote_table_scan_done
 .Lmote_table_scan_column_of_1:
-    ldr r2, [sp, #4]
-    movs r6, #0
+	ldr r2, [sp, #4]
+	movs r6, #0
 .Lmote_table_scan_entry_of_1:
-    subs r2, #1
-    sbcs r3, r3
-    ldrb r4, [r1]
-    ands r4, r3
-    orrs r6, r4
-    add r1, r12
-    cmp r1, lr
-    bcc .Lmote_table_scan_entry_of_1
-    strb r6, [r0]
-    adds r0, #1
-    ldr r4, [sp]
-    subs r1, r1, r4
-    adds r1, #1
-    ldr r4, [sp, #8]
-    cmp r0, r4
-    bne .Lmote_table_scan_column_of_1
+	subs r2, #1
+	sbcs r3, r3
+	ldrb r4, [r1]
+	ands r4, r3
+	orrs r6, r4
+	add r1, r12
+	cmp r1, lr
+	bcc .Lmote_table_scan_entry_of_1
+	strb r6, [r0]
+	adds r0, #1
+	ldr r4, [sp]
+	subs r1, r1, r4
+	adds r1, #1
+	ldr r4, [sp, #8]
+	cmp r0, r4
+	bne .Lmote_table_scan_column_of_1
 .Lmote_table_scan_done:
-    add sp, #12
-    pop {r4, r5, r6, r7, pc}
+	add sp, #12
+	pop {r4, r5, r6, r7, pc}
 END mote_table_scan
 
 /* See port/wipe.h. */
 ENTRY mote_wipe_deep_stack, mote_wipe_stack
-    movs r3, #MOTE_DEEP_WIPE_BYTES / 8
-    b .Lmote_wipe_stack_start
+	movs r3, #MOTE_DEEP_WIPE_BYTES / 8
+	b .Lmote_wipe_stack_start
 END mote_wipe_deep_stack
 
 /* See port/wipe.h. Also clears r0 to r3, r12 and the flags. */
 FUNCTION mote_wipe_stack
-    movs r3, #MOTE_STACK_WIPE_BYTES / 8
+	movs r3, #MOTE_STACK_WIPE_BYTES / 8
 .Lmote_wipe_stack_start:
-    mov r12, sp
-    movs r0, #0
-    movs r1, #0
-    movs r2, #0
+	mov r12, sp
+	movs r0, #0
+	movs r1, #0
+	movs r2, #0
 .Lmote_wipe_stack_pair:
-    push {r0, r1}
-    subs r3, #1
-    bne .Lmote_wipe_stack_pair
-    mov sp, r12
-    mov r12, r0
-    bx lr
+	push {r0, r1}
+	subs r3, #1
+	bne .Lmote_wipe_stack_pair
+	mov sp, r12
+	mov r12, r0
+	bx lr
 END mote_wipe_stack
 
 /* See field/engine.h. For assembly, it also points r1 at register number r2, gives their
  * length in r2, and keeps r3. */
 FUNCTION mote_register
-    mov r12, r3
-    adds r0, #34
-    ldrb r3, [r0]
-    adds r0, #14
-    lsls r3, r3, #2
-    muls r1, r3
-    muls r2, r3
-    add r2, r0
-    add r0, r1
-    mov r1, r2
-    lsrs r2, r3, #2
-    mov r3, r12
-    bx lr
+	mov r12, r3
+	adds r0, #34
+	ldrb r3, [r0]
+	adds r0, #14
+	lsls r3, r3, #2
+	muls r1, r3
+	muls r2, r3
+	add r2, r0
+	add r0, r1
+	mov r1, r2
+	lsrs r2, r3, #2
+	mov r3, r12
+	bx lr
 END mote_register
 
 /* See field/engine.h. */
 FUNCTION mote_load_constant
-    /* Constants lie as registers do, at this distance from them. */
-    ldr r3, [r0, #8]
-    subs r3, r3, r0
-    subs r3, #32
-    push {lr}
-    bl mote_register
-    add r1, r3
-    lsls r2, r2, #2
+	/* Constants lie as registers do, at this distance from them. */
+	ldr r3, [r0, #8]
+	subs r3, r3, r0
+	subs r3, #32
+	push {lr}
+	bl mote_register
+	add r1, r3
+	lsls r2, r2, #2
 .Lmote_load_constant_byte:
-    subs r2, #1
-    ldrb r3, [r1, r2]
-    strb r3, [r0, r2]
-    bne .Lmote_load_constant_byte
-    pop {pc}
+	subs r2, #1
+	ldrb r3, [r1, r2]
+	strb r3, [r0, r2]
+	bne .Lmote_load_constant_byte
+	pop {pc}
 END mote_load_constant
 
 /* See field/engine.h. */
 FUNCTION mote_load
-    push {r2, r4, lr}
-    bl mote_register
-    pop {r1}
-    lsls r2, r2, #2
+	push {r2, r4, lr}
+	bl mote_register
+	pop {r1}
+	lsls r2, r2, #2
 .Lmote_load_byte:
-    movs r4, #0
-    cmp r2, r3
-    bhi .Lmote_load_store
-    ldrb r4, [r1]
-    adds r1, #1
+	movs r4, #0
+	cmp r2, r3
+	bhi .Lmote_load_store
+	ldrb r4, [r1]
+	adds r1, #1
 .Lmote_load_store:
-    subs r2, #1
-    strb r4, [r0, r2]
-    bne .Lmote_load_byte
-    pop {r4, pc}
+	subs r2, #1
+	strb r4, [r0, r2]
+	bne .Lmote_load_byte
+	pop {r4, pc}
 END mote_load
 
 /* See field/engine.h. */
 FUNCTION mote_store
-    push {r1, r2, lr}
-    mov r1, r3
-    bl mote_register
-    pop {r1, r2}
-    b .Lmote_store_test
+	push {r1, r2, lr}
+	mov r1, r3
+	bl mote_register
+	pop {r1, r2}
+	b .Lmote_store_test
 .Lmote_store_byte:
-    ldrb r3, [r0, r2]
-    strb r3, [r1]
-    adds r1, #1
+	ldrb r3, [r0, r2]
+	strb r3, [r1]
+	adds r1, #1
 .Lmote_store_test:
-    subs r2, #1
-    bcs .Lmote_store_byte
-    pop {pc}
+	subs r2, #1
+	bcs .Lmote_store_byte
+	pop {pc}
 END mote_store
 
 /* See field/engine.h. */
 FUNCTION mote_set
-    mov r3, r2
-    push {lr}
-    bl mote_register
-    mov r1, r3
-    bl mote_mp_set
-    pop {pc}
+	mov r3, r2
+	push {lr}
+	bl mote_register
+	mov r1, r3
+	bl mote_mp_set
+	pop {pc}
 END mote_set
 
 /* See field/engine.h. */
 FUNCTION mote_copy
-    push {lr}
-    bl mote_register
-    muls r2, r3
-    bl mote_mp_copy
-    pop {pc}
+	push {lr}
+	bl mote_register
+	muls r2, r3
+	bl mote_mp_copy
+	pop {pc}
 END mote_copy
 
 /* See field/engine.h. */
 FUNCTION mote_select
-    push {lr}
-    bl mote_register
-    muls r3, r2
-    ldr r2, [sp, #4]
-    bl mote_mp_select
-    pop {pc}
+	push {lr}
+	bl mote_register
+	muls r3, r2
+	ldr r2, [sp, #4]
+	bl mote_mp_select
+	pop {pc}
 END mote_select
 
 /* See field/engine.h. */
 FUNCTION mote_is_zero
-    push {lr}
-    bl mote_register
-    mov r1, r2
-    bl mote_mp_is_zero
-    pop {pc}
+	push {lr}
+	bl mote_register
+	mov r1, r2
+	bl mote_mp_is_zero
+	pop {pc}
 END mote_is_zero
 
 /* See field/engine.h. */
 FUNCTION mote_combine
-    push {r4, lr}
-    lsrs r4, r2, #8
-    subs r4, r4, r1
-    uxtb r2, r2
-    bl mote_register
-    push {r2}
-    muls r4, r2
-    lsls r4, r4, #2
-    mov r2, r1
-    adds r1, r0, r4
-    bl mote_mp_combine
-    pop {r1, r4, pc}
+	push {r4, lr}
+	lsrs r4, r2, #8
+	subs r4, r4, r1
+	uxtb r2, r2
+	bl mote_register
+	push {r2}
+	muls r4, r2
+	lsls r4, r4, #2
+	mov r2, r1
+	adds r1, r0, r4
+	bl mote_mp_combine
+	pop {r1, r4, pc}
 END mote_combine
 
 /* See field/engine.h. */
 FUNCTION mote_add
-    lsls r1, r1, #8
-    orrs r2, r1
-    lsrs r1, r1, #8
-    uxtb r3, r3
-    push {lr}
-    bl mote_combine
-    lsrs r0, r0, #7
-    pop {pc}
+	lsls r1, r1, #8
+	orrs r2, r1
+	lsrs r1, r1, #8
+	uxtb r3, r3
+	push {lr}
+	bl mote_combine
+	lsrs r0, r0, #7
+	pop {pc}
 END mote_add
 
 /* See field/engine.h. */
 ENTRY mote_is_less, mote_sub
-    lsls r1, r1, #8
-    orrs r2, r1
-    movs r1, #2
-    movs r3, #255
-    b .Lmote_sub_joined
+	lsls r1, r1, #8
+	orrs r2, r1
+	movs r1, #2
+	movs r3, #255
+	b .Lmote_sub_joined
 END mote_is_less
 
 /* See field/engine.h. */
 FUNCTION mote_sub
-    lsls r1, r1, #8
-    orrs r2, r1
-    lsrs r1, r1, #8
+	lsls r1, r1, #8
+	orrs r2, r1
+	lsrs r1, r1, #8
 .Lmote_sub_joined:
-    mvns r3, r3
-    uxtb r3, r3
-    mvns r3, r3
-    push {lr}
-    bl mote_combine
-    lsrs r0, r0, #7
-    subs r0, #1
-    pop {pc}
+	mvns r3, r3
+	uxtb r3, r3
+	mvns r3, r3
+	push {lr}
+	bl mote_combine
+	lsrs r0, r0, #7
+	subs r0, #1
+	pop {pc}
 END mote_sub
 
 /* See field/modular.h. */
 FUNCTION mote_negated_inverse
-    /* An odd number is its own inverse to three bits. Each Newton step doubles that. */
-    rsbs r1, r0, #0
-    movs r3, #4
+	/* An odd number is its own inverse to three bits. Each Newton step doubles that. */
+	rsbs r1, r0, #0
+	movs r3, #4
 .Lmote_negated_inverse_step:
-    mov r2, r0
-    muls r2, r1
-    adds r2, #2
-    muls r1, r2
-    subs r3, #1
-    bne .Lmote_negated_inverse_step
-    mov r0, r1
-    bx lr
+	mov r2, r0
+	muls r2, r1
+	adds r2, #2
+	muls r1, r2
+	subs r3, #1
+	bne .Lmote_negated_inverse_step
+	mov r0, r1
+	bx lr
 END mote_negated_inverse
 
 /* The 2n words at r0 = those at r1 times those at r2, where r3 is n. */
 FUNCTION mote_mp_product
-    push {r4, r5, r6, r7, lr}
-    mov r4, r0
-    mov r5, r1
-    mov r6, r2
-    mov r7, r3
-    lsls r1, r7, #2
-    add r1, r6
-    push {r1}
-    movs r1, #0
-    mov r2, r7
-    bl mote_mp_set
+	push {r4, r5, r6, r7, lr}
+	mov r4, r0
+	mov r5, r1
+	mov r6, r2
+	mov r7, r3
+	lsls r1, r7, #2
+	add r1, r6
+	push {r1}
+	movs r1, #0
+	mov r2, r7
+	bl mote_mp_set
 .Lmote_mp_product_row:
-    mov r0, r4
-    mov r1, r5
-    mov r3, r7
-    ldm r6!, {r2}
-    bl mote_mp_mul_add
-    lsls r1, r7, #2
-    str r0, [r4, r1]
-    adds r4, #4
-    ldr r1, [sp]
-    cmp r6, r1
-    bne .Lmote_mp_product_row
-    pop {r1}
-    pop {r4, r5, r6, r7, pc}
+	mov r0, r4
+	mov r1, r5
+	mov r3, r7
+	ldm r6!, {r2}
+	bl mote_mp_mul_add
+	lsls r1, r7, #2
+	str r0, [r4, r1]
+	adds r4, #4
+	ldr r1, [sp]
+	cmp r6, r1
+	bne .Lmote_mp_product_row
+	pop {r1}
+	pop {r4, r5, r6, r7, pc}
 END mote_mp_product
 
 /* See field/modular.h. Where m is all ones from word k up, q m is q times its k low words,
  * less q at word k, plus q at word n. So a row has k products, and q waits in the word that it
  * cleared. Time depends on m, which is public. */
 FUNCTION mote_mp_montgomery
-    push {r4, r5, r6, r7, lr}
-    mov r4, r0
-    mov r6, r3
-    ldr r3, [sp, #20]
-    lsls r7, r3, #2
-    bl mote_mp_product
-    ldr r0, [r6]
-    bl mote_negated_inverse
-    adds r1, r4, r7
-    push {r0, r1, r6}
+	push {r4, r5, r6, r7, lr}
+	mov r4, r0
+	mov r6, r3
+	ldr r3, [sp, #20]
+	lsls r7, r3, #2
+	bl mote_mp_product
+	ldr r0, [r6]
+	bl mote_negated_inverse
+	adds r1, r4, r7
+	push {r0, r1, r6}
 .Lmote_mp_montgomery_ones:
-    subs r7, #4
-    beq .Lmote_mp_montgomery_found
-    ldr r0, [r6, r7]
-    adds r0, #1
-    beq .Lmote_mp_montgomery_ones
+	subs r7, #4
+	beq .Lmote_mp_montgomery_found
+	ldr r0, [r6, r7]
+	adds r0, #1
+	beq .Lmote_mp_montgomery_ones
 .Lmote_mp_montgomery_found:
-    adds r7, #4
-    movs r5, #0
+	adds r7, #4
+	movs r5, #0
 .Lmote_mp_montgomery_row:
-    ldr r6, [r4]
-    ldr r0, [sp]
-    muls r6, r0
-    mov r0, r4
-    mov r2, r6
-    ldr r1, [sp, #8]
-    lsrs r3, r7, #2
-    bl mote_mp_mul_add
-    str r6, [r4]
-    subs r0, r0, r6
-    sbcs r1, r1
-    /* Add r1:r0 and the signed carry to word k. After the rows, only the carry. */
+	ldr r6, [r4]
+	ldr r0, [sp]
+	muls r6, r0
+	mov r0, r4
+	mov r2, r6
+	ldr r1, [sp, #8]
+	lsrs r3, r7, #2
+	bl mote_mp_mul_add
+	str r6, [r4]
+	subs r0, r0, r6
+	sbcs r1, r1
+	/* Add r1:r0 and the signed carry to word k. After the rows, only the carry. */
 .Lmote_mp_montgomery_carry:
-    asrs r2, r5, #31
-    adds r0, r0, r5
-    adcs r1, r2
-    ldr r2, [r4, r7]
-    adds r0, r0, r2
-    str r0, [r4, r7]
-    movs r5, #0
-    adcs r5, r1
-    adds r4, #4
-    ldr r2, [sp, #4]
-    subs r3, r4, r2
-    bcc .Lmote_mp_montgomery_row
-    movs r0, #0
-    movs r1, #0
-    add r3, r7
-    ldr r6, [sp, #32]
-    str r6, [sp]
-    lsls r6, r6, #2
-    cmp r3, r6
-    bne .Lmote_mp_montgomery_carry
-    mov r0, r2
-    subs r1, r2, r6
-    movs r3, #255
-    bl mote_mp_combine
-    lsrs r0, r0, #7
-    add r0, r5
-    add sp, #12
-    pop {r4, r5, r6, r7, pc}
+	asrs r2, r5, #31
+	adds r0, r0, r5
+	adcs r1, r2
+	ldr r2, [r4, r7]
+	adds r0, r0, r2
+	str r0, [r4, r7]
+	movs r5, #0
+	adcs r5, r1
+	adds r4, #4
+	ldr r2, [sp, #4]
+	subs r3, r4, r2
+	bcc .Lmote_mp_montgomery_row
+	movs r0, #0
+	movs r1, #0
+	add r3, r7
+	ldr r6, [sp, #32]
+	str r6, [sp]
+	lsls r6, r6, #2
+	cmp r3, r6
+	bne .Lmote_mp_montgomery_carry
+	mov r0, r2
+	subs r1, r2, r6
+	movs r3, #255
+	bl mote_mp_combine
+	lsrs r0, r0, #7
+	add r0, r5
+	add sp, #12
+	pop {r4, r5, r6, r7, pc}
 END mote_mp_montgomery
 
 /* Takes (e, r, a, b). Points r4 to r7 at r, a, b and the modulus, and gives their length. */
 FUNCTION mote_mod_locate
-    push {lr}
-    mov r4, r1
-    mov r5, r2
-    mov r6, r3
-    movs r1, #0
-    movs r2, #1
-    bl mote_register
-    mov r7, r0
-    subs r1, r1, r0
-    muls r4, r1
-    add r4, r7
-    muls r5, r1
-    add r5, r7
-    muls r6, r1
-    add r6, r7
-    mov r0, r2
-    pop {pc}
+	push {lr}
+	mov r4, r1
+	mov r5, r2
+	mov r6, r3
+	movs r1, #0
+	movs r2, #1
+	bl mote_register
+	mov r7, r0
+	subs r1, r1, r0
+	muls r4, r1
+	add r4, r7
+	muls r5, r1
+	add r5, r7
+	muls r6, r1
+	add r6, r7
+	mov r0, r2
+	pop {pc}
 END mote_mod_locate
 
 /* r = a, below the modulus. r0 is the mask of a's carry. */
 ENTRY mote_mod_reduce_sum, mote_mod_restore
-    mov r6, r0
-    mov r0, r4
-    mov r1, r5
-    mov r2, r7
-    movs r3, #255
-    lsls r3, r3, #8
-    adds r3, #255
-    bl mote_mp_combine
-    orrs r0, r6
+	mov r6, r0
+	mov r0, r4
+	mov r1, r5
+	mov r2, r7
+	movs r3, #255
+	lsls r3, r3, #8
+	adds r3, #255
+	bl mote_mp_combine
+	orrs r0, r6
 END mote_mod_reduce_sum
 
 /* Adds the modulus to r unless r0's low byte is all ones. */
 FUNCTION mote_mod_restore
-    mvns r3, r0
-    uxtb r3, r3
-    mov r0, r4
-    mov r1, r4
-    mov r2, r7
-    bl mote_mp_combine
-    pop {r0, r4, r5, r6, r7, pc}
+	mvns r3, r0
+	uxtb r3, r3
+	mov r0, r4
+	mov r1, r4
+	mov r2, r7
+	bl mote_mp_combine
+	pop {r0, r4, r5, r6, r7, pc}
 END mote_mod_restore
 
 /* See field/modular.h. */
 FUNCTION mote_mod_mul
-    push {r4, r5, r6, r7, lr}
-    bl mote_mod_locate
-    push {r0}
-    lsls r0, r0, #2
-    mov r1, r5
-    mov r2, r6
-    mov r3, r7
-    adds r5, r0, r0
-    add r5, r7
-    add r0, r7
-    bl mote_mp_montgomery
-    rsbs r0, r0, #0
-    bl mote_mod_reduce_sum
+	push {r4, r5, r6, r7, lr}
+	bl mote_mod_locate
+	push {r0}
+	lsls r0, r0, #2
+	mov r1, r5
+	mov r2, r6
+	mov r3, r7
+	adds r5, r0, r0
+	add r5, r7
+	add r0, r7
+	bl mote_mp_montgomery
+	rsbs r0, r0, #0
+	bl mote_mod_reduce_sum
 END mote_mod_mul
 
 /* See field/modular.h. */
 FUNCTION mote_mod_add
-    push {r4, r5, r6, r7, lr}
-    bl mote_mod_locate
-    push {r0}
-    mov r0, r4
-    mov r1, r5
-    mov r2, r6
-    movs r3, #255
-    bl mote_mp_combine
-    mov r5, r4
-    bl mote_mod_reduce_sum
+	push {r4, r5, r6, r7, lr}
+	bl mote_mod_locate
+	push {r0}
+	mov r0, r4
+	mov r1, r5
+	mov r2, r6
+	movs r3, #255
+	bl mote_mp_combine
+	mov r5, r4
+	bl mote_mod_reduce_sum
 END mote_mod_add
 
 /* See field/modular.h. */
 FUNCTION mote_mod_sub
-    push {r4, r5, r6, r7, lr}
-    bl mote_mod_locate
-    push {r0}
-    mov r0, r4
-    mov r1, r5
-    mov r2, r6
-    movs r3, #255
-    lsls r3, r3, #8
-    adds r3, #255
-    bl mote_mp_combine
-    mov r5, r4
-    bl mote_mod_restore
+	push {r4, r5, r6, r7, lr}
+	bl mote_mod_locate
+	push {r0}
+	mov r0, r4
+	mov r1, r5
+	mov r2, r6
+	movs r3, #255
+	lsls r3, r3, #8
+	adds r3, #255
+	bl mote_mp_combine
+	mov r5, r4
+	bl mote_mod_restore
 END mote_mod_sub
 
 /* See field/kernels.h. */
 FUNCTION mote_find_matrix
-    push {r4, r5, r6, r7, lr}
-    mov r4, r8
-    mov r5, r10
-    push {r4, r5}
-    push {r0}
-    sxth r1, r1
-    rsbs r1, r1, #0
-    movs r7, #0
-    mov r10, r7
-    mov r12, r7
-    movs r7, #1
-    mov r8, r7
-    mov lr, r7
-    movs r0, #30
+	push {r4, r5, r6, r7, lr}
+	mov r4, r8
+	mov r5, r10
+	push {r4, r5}
+	push {r0}
+	sxth r1, r1
+	rsbs r1, r1, #0
+	movs r7, #0
+	mov r10, r7
+	mov r12, r7
+	movs r7, #1
+	mov r8, r7
+	mov lr, r7
+	movs r0, #30
 .Lmote_find_matrix_step:
-    lsls r6, r3, #31
-    asrs r6, r6, #31
-    asrs r5, r1, #31
-    ands r5, r6
-    /* g takes f times 0, 1, or -1 on a swap. Then f takes the new g on a swap. */
-    adds r4, r5, r5
-    subs r4, r4, r6
-    mov r7, r2
-    muls r7, r4
-    add r3, r7
-    mov r7, r3
-    ands r7, r5
-    add r2, r7
-    mov r7, r8
-    muls r7, r4
-    add r12, r7
-    mov r7, r12
-    ands r7, r5
-    add r8, r7
-    mov r7, r10
-    muls r7, r4
-    add lr, r7
-    mov r7, lr
-    ands r7, r5
-    add r10, r7
-    eors r1, r5
-    subs r1, r1, r5
-    subs r1, #2
-    lsrs r3, r3, #1
-    add r8, r8
-    add r10, r10
-    subs r0, #1
-    bne .Lmote_find_matrix_step
-    pop {r2}
-    mov r3, r8
-    mov r4, r10
-    mov r5, r12
-    mov r6, lr
-    stm r2!, {r3, r4}
-    adds r2, #4
-    stm r2!, {r5, r6}
-    rsbs r0, r1, #0
-    uxth r0, r0
-    pop {r4, r5}
-    mov r8, r4
-    mov r10, r5
-    pop {r4, r5, r6, r7, pc}
+	lsls r6, r3, #31
+	asrs r6, r6, #31
+	asrs r5, r1, #31
+	ands r5, r6
+	/* g takes f times 0, 1, or -1 on a swap. Then f takes the new g on a swap. */
+	adds r4, r5, r5
+	subs r4, r4, r6
+	mov r7, r2
+	muls r7, r4
+	add r3, r7
+	mov r7, r3
+	ands r7, r5
+	add r2, r7
+	mov r7, r8
+	muls r7, r4
+	add r12, r7
+	mov r7, r12
+	ands r7, r5
+	add r8, r7
+	mov r7, r10
+	muls r7, r4
+	add lr, r7
+	mov r7, lr
+	ands r7, r5
+	add r10, r7
+	eors r1, r5
+	subs r1, r1, r5
+	subs r1, #2
+	lsrs r3, r3, #1
+	add r8, r8
+	add r10, r10
+	subs r0, #1
+	bne .Lmote_find_matrix_step
+	pop {r2}
+	mov r3, r8
+	mov r4, r10
+	mov r5, r12
+	mov r6, lr
+	stm r2!, {r3, r4}
+	adds r2, #4
+	stm r2!, {r5, r6}
+	rsbs r0, r1, #0
+	uxth r0, r0
+	pop {r4, r5}
+	mov r8, r4
+	mov r10, r5
+	pop {r4, r5, r6, r7, pc}
 END mote_find_matrix
 
 /* For mote_mp_transform: r2:r1 = r1 + the signed factors at r0 times the unsigned r8, r10
  * and, unless r11 is null, the word at r11. Loses r0 and r3 to r7. */
 ENTRY mote_mp_transform_row, mote_mp_transform
-    asrs r2, r1, #31
-    mov r5, r8
-    ldm r0!, {r3}
-    uxth r4, r3
-    asrs r3, r3, #16
-    uxth r6, r5
-    lsrs r5, r5, #16
-    mov r7, r6
-    muls r7, r4
-    muls r6, r3
-    muls r4, r5
-    muls r3, r5
-    adds r1, r1, r7
-    adcs r2, r3
-    lsls r7, r6, #16
-    asrs r6, r6, #16
-    adds r1, r1, r7
-    adcs r2, r6
-    lsls r7, r4, #16
-    lsrs r4, r4, #16
-    adds r1, r1, r7
-    adcs r2, r4
-    mov r5, r10
-    ldm r0!, {r3}
-    uxth r4, r3
-    asrs r3, r3, #16
-    uxth r6, r5
-    lsrs r5, r5, #16
-    mov r7, r6
-    muls r7, r4
-    muls r6, r3
-    muls r4, r5
-    muls r3, r5
-    adds r1, r1, r7
-    adcs r2, r3
-    lsls r7, r6, #16
-    asrs r6, r6, #16
-    adds r1, r1, r7
-    adcs r2, r6
-    lsls r7, r4, #16
-    lsrs r4, r4, #16
-    adds r1, r1, r7
-    adcs r2, r4
-    mov r5, r11
-    cmp r5, #0
-    beq .Lmote_mp_transform_row_done
-    ldr r5, [r5]
-    ldm r0!, {r3}
-    uxth r4, r3
-    asrs r3, r3, #16
-    uxth r6, r5
-    lsrs r5, r5, #16
-    mov r7, r6
-    muls r7, r4
-    muls r6, r3
-    muls r4, r5
-    muls r3, r5
-    adds r1, r1, r7
-    adcs r2, r3
-    lsls r7, r6, #16
-    asrs r6, r6, #16
-    adds r1, r1, r7
-    adcs r2, r6
-    lsls r7, r4, #16
-    lsrs r4, r4, #16
-    adds r1, r1, r7
-    adcs r2, r4
+	asrs r2, r1, #31
+	mov r5, r8
+	ldm r0!, {r3}
+	uxth r4, r3
+	asrs r3, r3, #16
+	uxth r6, r5
+	lsrs r5, r5, #16
+	mov r7, r6
+	muls r7, r4
+	muls r6, r3
+	muls r4, r5
+	muls r3, r5
+	adds r1, r1, r7
+	adcs r2, r3
+	lsls r7, r6, #16
+	asrs r6, r6, #16
+	adds r1, r1, r7
+	adcs r2, r6
+	lsls r7, r4, #16
+	lsrs r4, r4, #16
+	adds r1, r1, r7
+	adcs r2, r4
+	mov r5, r10
+	ldm r0!, {r3}
+	uxth r4, r3
+	asrs r3, r3, #16
+	uxth r6, r5
+	lsrs r5, r5, #16
+	mov r7, r6
+	muls r7, r4
+	muls r6, r3
+	muls r4, r5
+	muls r3, r5
+	adds r1, r1, r7
+	adcs r2, r3
+	lsls r7, r6, #16
+	asrs r6, r6, #16
+	adds r1, r1, r7
+	adcs r2, r6
+	lsls r7, r4, #16
+	lsrs r4, r4, #16
+	adds r1, r1, r7
+	adcs r2, r4
+	mov r5, r11
+	cmp r5, #0
+	beq .Lmote_mp_transform_row_done
+	ldr r5, [r5]
+	ldm r0!, {r3}
+	uxth r4, r3
+	asrs r3, r3, #16
+	uxth r6, r5
+	lsrs r5, r5, #16
+	mov r7, r6
+	muls r7, r4
+	muls r6, r3
+	muls r4, r5
+	muls r3, r5
+	adds r1, r1, r7
+	adcs r2, r3
+	lsls r7, r6, #16
+	asrs r6, r6, #16
+	adds r1, r1, r7
+	adcs r2, r6
+	lsls r7, r4, #16
+	lsrs r4, r4, #16
+	adds r1, r1, r7
+	adcs r2, r4
 .Lmote_mp_transform_row_done:
-    bx lr
+	bx lr
 END mote_mp_transform_row
 
 /* See field/kernels.h. The modulus is not negative. Wipes its own frame. */
 FUNCTION mote_mp_transform
-    push {r4, r5, r6, r7, lr}
-    mov r4, r8
-    mov r5, r10
-    mov r6, r11
-    push {r4, r5, r6}
-    mov r12, r0
-    mov r11, r1
-    lsls r3, r3, #2
-    /* One word holds the size of x, and above it the low half of y's address. */
-    adds r1, r0, r3
-    lsls r1, r1, #16
-    orrs r3, r1
-    movs r4, #0
-    movs r5, #0
-    push {r2, r3, r4, r5}
-    /* Replace x and y by the low words of their sums. */
-    mov r4, r12
+	push {r4, r5, r6, r7, lr}
+	mov r4, r8
+	mov r5, r10
+	mov r6, r11
+	push {r4, r5, r6}
+	mov r12, r0
+	mov r11, r1
+	lsls r3, r3, #2
+	/* One word holds the size of x, and above it the low half of y's address. */
+	adds r1, r0, r3
+	lsls r1, r1, #16
+	orrs r3, r1
+	movs r4, #0
+	movs r5, #0
+	push {r2, r3, r4, r5}
+	/* Replace x and y by the low words of their sums. */
+	mov r4, r12
 .Lmote_mp_transform_word:
-    ldr r3, [sp, #4]
-    uxth r3, r3
-    ldr r0, [r4]
-    ldr r1, [r4, r3]
-    mov r8, r0
-    mov r10, r1
-    ldr r0, [sp]
-    ldr r1, [sp, #8]
-    bl mote_mp_transform_row
-    str r2, [sp, #8]
-    mov r4, r12
-    str r1, [r4]
-    ldr r0, [sp]
-    adds r0, #12
-    ldr r1, [sp, #12]
-    bl mote_mp_transform_row
-    str r2, [sp, #12]
-    mov r4, r12
-    ldr r3, [sp, #4]
-    uxth r3, r3
-    str r1, [r4, r3]
-    mov r0, r11
-    cmp r0, #0
-    beq .Lmote_mp_transform_advanced
-    adds r0, #4
-    mov r11, r0
+	ldr r3, [sp, #4]
+	uxth r3, r3
+	ldr r0, [r4]
+	ldr r1, [r4, r3]
+	mov r8, r0
+	mov r10, r1
+	ldr r0, [sp]
+	ldr r1, [sp, #8]
+	bl mote_mp_transform_row
+	str r2, [sp, #8]
+	mov r4, r12
+	str r1, [r4]
+	ldr r0, [sp]
+	adds r0, #12
+	ldr r1, [sp, #12]
+	bl mote_mp_transform_row
+	str r2, [sp, #12]
+	mov r4, r12
+	ldr r3, [sp, #4]
+	uxth r3, r3
+	str r1, [r4, r3]
+	mov r0, r11
+	cmp r0, #0
+	beq .Lmote_mp_transform_advanced
+	adds r0, #4
+	mov r11, r0
 .Lmote_mp_transform_advanced:
-    adds r4, #4
-    mov r12, r4
-    ldr r0, [sp, #4]
-    lsls r1, r4, #16
-    eors r1, r0
-    lsrs r1, r1, #16
-    bne .Lmote_mp_transform_word
-    mov r0, r4
-    /* For each row: allow for the signs of x and y, and shift from the top down. */
-    ldr r1, [sp]
-    add r7, sp, #8
+	adds r4, #4
+	mov r12, r4
+	ldr r0, [sp, #4]
+	lsls r1, r4, #16
+	eors r1, r0
+	lsrs r1, r1, #16
+	bne .Lmote_mp_transform_word
+	mov r0, r4
+	/* For each row: allow for the signs of x and y, and shift from the top down. */
+	ldr r1, [sp]
+	add r7, sp, #8
 .Lmote_mp_transform_row:
-    ldr r2, [sp, #4]
-    uxth r2, r2
-    ldm r7!, {r3}
-    mov r4, r8
-    asrs r4, r4, #31
-    ldr r5, [r1]
-    ands r5, r4
-    subs r3, r3, r5
-    mov r4, r10
-    asrs r4, r4, #31
-    ldr r5, [r1, #4]
-    ands r5, r4
-    subs r3, r3, r5
-    subs r6, r0, r2
-    add r0, r2
-    subs r2, #4
+	ldr r2, [sp, #4]
+	uxth r2, r2
+	ldm r7!, {r3}
+	mov r4, r8
+	asrs r4, r4, #31
+	ldr r5, [r1]
+	ands r5, r4
+	subs r3, r3, r5
+	mov r4, r10
+	asrs r4, r4, #31
+	ldr r5, [r1, #4]
+	ands r5, r4
+	subs r3, r3, r5
+	subs r6, r0, r2
+	add r0, r2
+	subs r2, #4
 .Lmote_mp_transform_shift:
-    lsls r5, r3, #2
-    ldr r3, [r6, r2]
-    lsrs r4, r3, #30
-    orrs r4, r5
-    str r4, [r6, r2]
-    subs r2, #4
-    bcs .Lmote_mp_transform_shift
-    adds r1, #12
-    cmp r6, r12
-    bne .Lmote_mp_transform_row
-    add sp, #16
-    pop {r4, r5, r6}
-    mov r8, r4
-    mov r10, r5
-    mov r11, r6
-    pop {r4, r5, r6, r7}
-    movs r0, #0
-    movs r1, #0
-    movs r2, #0
-    movs r3, #0
-    push {r0, r1, r2, r3}
-    push {r0, r1, r2, r3}
-    push {r0, r1, r2}
-    add sp, #44
-    pop {pc}
+	lsls r5, r3, #2
+	ldr r3, [r6, r2]
+	lsrs r4, r3, #30
+	orrs r4, r5
+	str r4, [r6, r2]
+	subs r2, #4
+	bcs .Lmote_mp_transform_shift
+	adds r1, #12
+	cmp r6, r12
+	bne .Lmote_mp_transform_row
+	add sp, #16
+	pop {r4, r5, r6}
+	mov r8, r4
+	mov r10, r5
+	mov r11, r6
+	pop {r4, r5, r6, r7}
+	movs r0, #0
+	movs r1, #0
+	movs r2, #0
+	movs r3, #0
+	push {r0, r1, r2, r3}
+	push {r0, r1, r2, r3}
+	push {r0, r1, r2}
+	add sp, #44
+	pop {pc}
 END mote_mp_transform
 
 #endif

@@ -41,619 +41,619 @@
 
 /* Runs into mote_p192_mul_at. */
 ENTRY mote_p192_mul_onto, mote_p192_mul
-    mov r0, r1
+	mov r0, r1
 END mote_p192_mul_onto
 
 /* Runs into mote_p192_mul. */
 ENTRY mote_p192_mul_at, mote_p192_mul
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
-    add r2, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
+	add r2, r4
 END mote_p192_mul_at
 
 /* r = a * b / 2^192. r may not be b. */
 FUNCTION mote_p192_mul
-    push {r0, r1, r2, lr}
-    bl mote_p192_half_mul
-    push {r0, r1, r4, r5, r6}
-    mov r2, r12
-    push {r2}
-    ldr r1, [sp, #28]
-    ldr r2, [sp, #32]
-    adds r1, #12
-    adds r2, #12
-    bl mote_p192_half_mul
-    ldr r2, [sp, #16]
-    adds r1, r1, r2
-    ldr r2, [sp, #4]
-    mov r3, r12
-    adcs r3, r2
-    ldr r2, [sp, #12]
-    adcs r2, r6
-    movs r6, #0
-    adcs r5, r6
-    adcs r0, r6
-    adcs r4, r6
-    push {r0, r4, r5}
-    push {r1, r2, r3}
-    /* The distances between the halves wait in r, or on the stack. */
-    ldr r7, [sp, #52]
-    ldm r7!, {r0, r4, r6}
-    ldm r7, {r2, r5, r7}
-    subs r2, r2, r0
-    sbcs r5, r4
-    sbcs r7, r6
-    sbcs r0, r0
-    eors r2, r0
-    eors r5, r0
-    eors r7, r0
-    subs r2, r2, r0
-    sbcs r5, r0
-    sbcs r7, r0
-    ldr r4, [sp, #48]
-    stm r4!, {r2, r5, r7}
-    ldr r2, [sp, #56]
-    ldm r2!, {r4, r5, r6}
-    ldm r2, {r2, r3, r7}
-    subs r4, r4, r2
-    sbcs r5, r3
-    sbcs r6, r7
-    sbcs r2, r2
-    eors r4, r2
-    eors r5, r2
-    eors r6, r2
-    subs r4, r4, r2
-    sbcs r5, r2
-    sbcs r6, r2
-    ldr r3, [sp, #48]
-    adds r3, #12
-    mov r7, r3
-    stm r7!, {r4, r5, r6}
-    eors r0, r2
-    str r0, [sp, #56]
-    ldr r1, [sp, #48]
-    mov r2, r3
-    bl mote_p192_half_mul
-    ldr r2, [sp, #56]
-    cmn r2, r2
-    eors r1, r2
-    ldr r3, [sp]
-    adcs r1, r3
-    mov r7, r12
-    eors r7, r2
-    ldr r3, [sp, #8]
-    adcs r7, r3
-    eors r6, r2
-    ldr r3, [sp, #4]
-    adcs r6, r3
-    eors r5, r2
-    ldr r3, [sp, #20]
-    adcs r5, r3
-    eors r0, r2
-    ldr r3, [sp, #12]
-    adcs r0, r3
-    eors r4, r2
-    ldr r3, [sp, #16]
-    adcs r4, r3
-    movs r3, #0
-    adcs r2, r3
-    asrs r3, r2, #31
-    mov r12, r3
-    ldr r3, [sp, #32]
-    adds r1, r3, r1
-    mov r8, r1
-    ldr r1, [sp, #24]
-    adcs r7, r1
-    mov r10, r7
-    ldr r7, [sp, #44]
-    adcs r6, r7
-    mov r11, r6
-    ldr r6, [sp]
-    adcs r6, r5
-    ldr r5, [sp, #8]
-    adcs r5, r0
-    ldr r0, [sp, #4]
-    adcs r0, r4
-    ldr r4, [sp, #20]
-    adcs r4, r2
-    mov r2, r12
-    mov lr, r4
-    ldr r4, [sp, #12]
-    adcs r4, r2
-    str r4, [sp, #56]
-    ldr r4, [sp, #16]
-    adcs r4, r2
-    /* Divide by R. */
-    subs r7, r7, r3
-    mov r2, r8
-    sbcs r2, r1
-    mov r1, r10
-    sbcs r1, r7
-    mov r12, r7
-    mov r7, r11
-    sbcs r7, r2
-    sbcs r6, r1
-    sbcs r5, r7
-    mov r8, r7
-    movs r7, #0
-    sbcs r0, r7
-    mov r10, r1
-    mov r1, lr
-    sbcs r1, r7
-    mov r11, r1
-    ldr r1, [sp, #56]
-    sbcs r1, r7
-    sbcs r4, r7
-    sbcs r7, r7
-    adds r6, r6, r3
-    ldr r3, [sp, #24]
-    adcs r3, r5
-    mov r5, r12
-    adcs r5, r0
-    mov r0, r11
-    adcs r0, r2
-    mov r2, r10
-    adcs r2, r1
-    mov r1, r8
-    adcs r1, r4
-    movs r4, #0
-    adcs r7, r4
-    adds r6, r6, r7
-    adcs r3, r4
-    adcs r5, r7
-    adcs r0, r4
-    adcs r2, r4
-    adcs r1, r4
-    ldr r4, [sp, #48]
-    stm r4!, {r6}
-    stm r4!, {r3, r5}
-    stm r4!, {r0, r2}
-    stm r4!, {r1}
-    add sp, #60
-    pop {pc}
+	push {r0, r1, r2, lr}
+	bl mote_p192_half_mul
+	push {r0, r1, r4, r5, r6}
+	mov r2, r12
+	push {r2}
+	ldr r1, [sp, #28]
+	ldr r2, [sp, #32]
+	adds r1, #12
+	adds r2, #12
+	bl mote_p192_half_mul
+	ldr r2, [sp, #16]
+	adds r1, r1, r2
+	ldr r2, [sp, #4]
+	mov r3, r12
+	adcs r3, r2
+	ldr r2, [sp, #12]
+	adcs r2, r6
+	movs r6, #0
+	adcs r5, r6
+	adcs r0, r6
+	adcs r4, r6
+	push {r0, r4, r5}
+	push {r1, r2, r3}
+	/* The distances between the halves wait in r, or on the stack. */
+	ldr r7, [sp, #52]
+	ldm r7!, {r0, r4, r6}
+	ldm r7, {r2, r5, r7}
+	subs r2, r2, r0
+	sbcs r5, r4
+	sbcs r7, r6
+	sbcs r0, r0
+	eors r2, r0
+	eors r5, r0
+	eors r7, r0
+	subs r2, r2, r0
+	sbcs r5, r0
+	sbcs r7, r0
+	ldr r4, [sp, #48]
+	stm r4!, {r2, r5, r7}
+	ldr r2, [sp, #56]
+	ldm r2!, {r4, r5, r6}
+	ldm r2, {r2, r3, r7}
+	subs r4, r4, r2
+	sbcs r5, r3
+	sbcs r6, r7
+	sbcs r2, r2
+	eors r4, r2
+	eors r5, r2
+	eors r6, r2
+	subs r4, r4, r2
+	sbcs r5, r2
+	sbcs r6, r2
+	ldr r3, [sp, #48]
+	adds r3, #12
+	mov r7, r3
+	stm r7!, {r4, r5, r6}
+	eors r0, r2
+	str r0, [sp, #56]
+	ldr r1, [sp, #48]
+	mov r2, r3
+	bl mote_p192_half_mul
+	ldr r2, [sp, #56]
+	cmn r2, r2
+	eors r1, r2
+	ldr r3, [sp]
+	adcs r1, r3
+	mov r7, r12
+	eors r7, r2
+	ldr r3, [sp, #8]
+	adcs r7, r3
+	eors r6, r2
+	ldr r3, [sp, #4]
+	adcs r6, r3
+	eors r5, r2
+	ldr r3, [sp, #20]
+	adcs r5, r3
+	eors r0, r2
+	ldr r3, [sp, #12]
+	adcs r0, r3
+	eors r4, r2
+	ldr r3, [sp, #16]
+	adcs r4, r3
+	movs r3, #0
+	adcs r2, r3
+	asrs r3, r2, #31
+	mov r12, r3
+	ldr r3, [sp, #32]
+	adds r1, r3, r1
+	mov r8, r1
+	ldr r1, [sp, #24]
+	adcs r7, r1
+	mov r10, r7
+	ldr r7, [sp, #44]
+	adcs r6, r7
+	mov r11, r6
+	ldr r6, [sp]
+	adcs r6, r5
+	ldr r5, [sp, #8]
+	adcs r5, r0
+	ldr r0, [sp, #4]
+	adcs r0, r4
+	ldr r4, [sp, #20]
+	adcs r4, r2
+	mov r2, r12
+	mov lr, r4
+	ldr r4, [sp, #12]
+	adcs r4, r2
+	str r4, [sp, #56]
+	ldr r4, [sp, #16]
+	adcs r4, r2
+	/* Divide by R. */
+	subs r7, r7, r3
+	mov r2, r8
+	sbcs r2, r1
+	mov r1, r10
+	sbcs r1, r7
+	mov r12, r7
+	mov r7, r11
+	sbcs r7, r2
+	sbcs r6, r1
+	sbcs r5, r7
+	mov r8, r7
+	movs r7, #0
+	sbcs r0, r7
+	mov r10, r1
+	mov r1, lr
+	sbcs r1, r7
+	mov r11, r1
+	ldr r1, [sp, #56]
+	sbcs r1, r7
+	sbcs r4, r7
+	sbcs r7, r7
+	adds r6, r6, r3
+	ldr r3, [sp, #24]
+	adcs r3, r5
+	mov r5, r12
+	adcs r5, r0
+	mov r0, r11
+	adcs r0, r2
+	mov r2, r10
+	adcs r2, r1
+	mov r1, r8
+	adcs r1, r4
+	movs r4, #0
+	adcs r7, r4
+	adds r6, r6, r7
+	adcs r3, r4
+	adcs r5, r7
+	adcs r0, r4
+	adcs r2, r4
+	adcs r1, r4
+	ldr r4, [sp, #48]
+	stm r4!, {r6}
+	stm r4!, {r3, r5}
+	stm r4!, {r0, r2}
+	stm r4!, {r1}
+	add sp, #60
+	pop {pc}
 END mote_p192_mul
 
 /* Runs into mote_p192_sqr_at. */
 ENTRY mote_p192_sqr_onto, mote_p192_sqr
-    mov r0, r1
+	mov r0, r1
 END mote_p192_sqr_onto
 
 /* Runs into mote_p192_sqr. */
 ENTRY mote_p192_sqr_at, mote_p192_sqr
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
 END mote_p192_sqr_at
 
 /* r = a^2 / 2^192. */
 FUNCTION mote_p192_sqr
-    push {r0, r1, lr}
-    bl mote_p192_half_sqr
-    push {r0, r2, r3, r4, r5, r6}
-    ldr r1, [sp, #28]
-    adds r1, #12
-    bl mote_p192_half_sqr
-    ldr r1, [sp, #20]
-    adds r4, r4, r1
-    ldr r1, [sp]
-    adcs r1, r2
-    ldr r2, [sp, #8]
-    adcs r2, r5
-    movs r5, #0
-    adcs r6, r5
-    adcs r0, r5
-    adcs r3, r5
-    add sp, #4
-    push {r0, r3, r6}
-    push {r1, r2, r4}
-    /* The distances between the halves wait in r, or on the stack. */
-    ldr r7, [sp, #48]
-    ldm r7!, {r0, r3, r5}
-    ldm r7, {r2, r6, r7}
-    subs r2, r2, r0
-    sbcs r6, r3
-    sbcs r7, r5
-    sbcs r0, r0
-    eors r2, r0
-    eors r6, r0
-    eors r7, r0
-    subs r2, r2, r0
-    sbcs r6, r0
-    sbcs r7, r0
-    ldr r0, [sp, #44]
-    stm r0!, {r2, r6, r7}
-    ldr r1, [sp, #44]
-    bl mote_p192_half_sqr
-    ldr r1, [sp, #8]
-    subs r4, r1, r4
-    ldr r7, [sp]
-    sbcs r7, r2
-    ldr r2, [sp, #4]
-    sbcs r2, r5
-    ldr r5, [sp, #20]
-    sbcs r5, r6
-    ldr r6, [sp, #12]
-    sbcs r6, r0
-    ldr r0, [sp, #16]
-    sbcs r0, r3
-    movs r3, #0
-    sbcs r3, r3
-    mov r12, r3
-    asrs r3, r3, #31
-    mov r8, r3
-    ldr r3, [sp, #32]
-    adds r4, r3, r4
-    mov r10, r4
-    ldr r4, [sp, #24]
-    adcs r7, r4
-    mov r11, r7
-    ldr r7, [sp, #36]
-    adcs r2, r7
-    adcs r1, r5
-    ldr r5, [sp]
-    adcs r5, r6
-    ldr r6, [sp, #4]
-    adcs r6, r0
-    mov r0, r12
-    mov lr, r6
-    ldr r6, [sp, #20]
-    adcs r6, r0
-    mov r0, r8
-    mov r12, r6
-    ldr r6, [sp, #12]
-    adcs r6, r0
-    str r6, [sp, #48]
-    ldr r6, [sp, #16]
-    adcs r6, r0
-    /* Divide by R. */
-    subs r7, r7, r3
-    mov r0, r10
-    sbcs r0, r4
-    mov r4, r11
-    sbcs r4, r7
-    sbcs r2, r0
-    sbcs r1, r4
-    sbcs r5, r2
-    mov r8, r2
-    movs r2, #0
-    mov r10, r4
-    mov r4, lr
-    sbcs r4, r2
-    mov r11, r0
-    mov r0, r12
-    sbcs r0, r2
-    mov r12, r0
-    ldr r0, [sp, #48]
-    sbcs r0, r2
-    sbcs r6, r2
-    sbcs r2, r2
-    adds r1, r1, r3
-    ldr r3, [sp, #24]
-    adcs r3, r5
-    adcs r4, r7
-    mov r5, r11
-    mov r7, r12
-    adcs r7, r5
-    mov r5, r10
-    adcs r5, r0
-    mov r0, r8
-    adcs r0, r6
-    movs r6, #0
-    adcs r2, r6
-    adds r1, r1, r2
-    adcs r3, r6
-    adcs r4, r2
-    adcs r7, r6
-    adcs r5, r6
-    adcs r0, r6
-    ldr r2, [sp, #44]
-    stm r2!, {r1, r3, r4, r7}
-    stm r2!, {r5}
-    stm r2!, {r0}
-    add sp, #52
-    pop {pc}
+	push {r0, r1, lr}
+	bl mote_p192_half_sqr
+	push {r0, r2, r3, r4, r5, r6}
+	ldr r1, [sp, #28]
+	adds r1, #12
+	bl mote_p192_half_sqr
+	ldr r1, [sp, #20]
+	adds r4, r4, r1
+	ldr r1, [sp]
+	adcs r1, r2
+	ldr r2, [sp, #8]
+	adcs r2, r5
+	movs r5, #0
+	adcs r6, r5
+	adcs r0, r5
+	adcs r3, r5
+	add sp, #4
+	push {r0, r3, r6}
+	push {r1, r2, r4}
+	/* The distances between the halves wait in r, or on the stack. */
+	ldr r7, [sp, #48]
+	ldm r7!, {r0, r3, r5}
+	ldm r7, {r2, r6, r7}
+	subs r2, r2, r0
+	sbcs r6, r3
+	sbcs r7, r5
+	sbcs r0, r0
+	eors r2, r0
+	eors r6, r0
+	eors r7, r0
+	subs r2, r2, r0
+	sbcs r6, r0
+	sbcs r7, r0
+	ldr r0, [sp, #44]
+	stm r0!, {r2, r6, r7}
+	ldr r1, [sp, #44]
+	bl mote_p192_half_sqr
+	ldr r1, [sp, #8]
+	subs r4, r1, r4
+	ldr r7, [sp]
+	sbcs r7, r2
+	ldr r2, [sp, #4]
+	sbcs r2, r5
+	ldr r5, [sp, #20]
+	sbcs r5, r6
+	ldr r6, [sp, #12]
+	sbcs r6, r0
+	ldr r0, [sp, #16]
+	sbcs r0, r3
+	movs r3, #0
+	sbcs r3, r3
+	mov r12, r3
+	asrs r3, r3, #31
+	mov r8, r3
+	ldr r3, [sp, #32]
+	adds r4, r3, r4
+	mov r10, r4
+	ldr r4, [sp, #24]
+	adcs r7, r4
+	mov r11, r7
+	ldr r7, [sp, #36]
+	adcs r2, r7
+	adcs r1, r5
+	ldr r5, [sp]
+	adcs r5, r6
+	ldr r6, [sp, #4]
+	adcs r6, r0
+	mov r0, r12
+	mov lr, r6
+	ldr r6, [sp, #20]
+	adcs r6, r0
+	mov r0, r8
+	mov r12, r6
+	ldr r6, [sp, #12]
+	adcs r6, r0
+	str r6, [sp, #48]
+	ldr r6, [sp, #16]
+	adcs r6, r0
+	/* Divide by R. */
+	subs r7, r7, r3
+	mov r0, r10
+	sbcs r0, r4
+	mov r4, r11
+	sbcs r4, r7
+	sbcs r2, r0
+	sbcs r1, r4
+	sbcs r5, r2
+	mov r8, r2
+	movs r2, #0
+	mov r10, r4
+	mov r4, lr
+	sbcs r4, r2
+	mov r11, r0
+	mov r0, r12
+	sbcs r0, r2
+	mov r12, r0
+	ldr r0, [sp, #48]
+	sbcs r0, r2
+	sbcs r6, r2
+	sbcs r2, r2
+	adds r1, r1, r3
+	ldr r3, [sp, #24]
+	adcs r3, r5
+	adcs r4, r7
+	mov r5, r11
+	mov r7, r12
+	adcs r7, r5
+	mov r5, r10
+	adcs r5, r0
+	mov r0, r8
+	adcs r0, r6
+	movs r6, #0
+	adcs r2, r6
+	adds r1, r1, r2
+	adcs r3, r6
+	adcs r4, r2
+	adcs r7, r6
+	adcs r5, r6
+	adcs r0, r6
+	ldr r2, [sp, #44]
+	stm r2!, {r1, r3, r4, r7}
+	stm r2!, {r5}
+	stm r2!, {r0}
+	add sp, #52
+	pop {pc}
 END mote_p192_sqr
 
 /* Runs into mote_p192_add_at. */
 ENTRY mote_p192_add_onto, mote_p192_add
-    mov r0, r1
+	mov r0, r1
 END mote_p192_add_onto
 
 /* Runs into mote_p192_add. */
 ENTRY mote_p192_add_at, mote_p192_add
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
-    add r2, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
+	add r2, r4
 END mote_p192_add_at
 
 /* r = a + b. */
 FUNCTION mote_p192_add
-    ldm r1!, {r3, r4, r5, r6}
-    mov r12, r0
-    ldm r2!, {r0, r7}
-    adds r3, r3, r0
-    adcs r4, r7
-    ldm r2!, {r0, r7}
-    adcs r5, r0
-    adcs r6, r7
-    ldm r1, {r0, r1}
-    ldm r2, {r2, r7}
-    adcs r0, r2
-    adcs r1, r7
-    /* Make up for each wrap with R - p. After a second, the upper words stay. */
-    movs r2, #0
-    adcs r2, r2
-    adds r3, r3, r2
-    movs r7, #0
-    adcs r4, r7
-    adcs r5, r2
-    adcs r6, r7
-    adcs r0, r7
-    adcs r1, r7
-    movs r2, #0
-    adcs r2, r2
-    adds r3, r3, r2
-    adcs r4, r7
-    adcs r5, r2
-    mov r2, r12
-    stm r2!, {r3, r4, r5, r6}
-    stm r2!, {r0, r1}
-    bx lr
+	ldm r1!, {r3, r4, r5, r6}
+	mov r12, r0
+	ldm r2!, {r0, r7}
+	adds r3, r3, r0
+	adcs r4, r7
+	ldm r2!, {r0, r7}
+	adcs r5, r0
+	adcs r6, r7
+	ldm r1, {r0, r1}
+	ldm r2, {r2, r7}
+	adcs r0, r2
+	adcs r1, r7
+	/* Make up for each wrap with R - p. After a second, the upper words stay. */
+	movs r2, #0
+	adcs r2, r2
+	adds r3, r3, r2
+	movs r7, #0
+	adcs r4, r7
+	adcs r5, r2
+	adcs r6, r7
+	adcs r0, r7
+	adcs r1, r7
+	movs r2, #0
+	adcs r2, r2
+	adds r3, r3, r2
+	adcs r4, r7
+	adcs r5, r2
+	mov r2, r12
+	stm r2!, {r3, r4, r5, r6}
+	stm r2!, {r0, r1}
+	bx lr
 END mote_p192_add
 
 /* Runs into mote_p192_sub_at. */
 ENTRY mote_p192_sub_onto, mote_p192_sub
-    mov r0, r1
+	mov r0, r1
 END mote_p192_sub_onto
 
 /* Runs into mote_p192_sub. */
 ENTRY mote_p192_sub_at, mote_p192_sub
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
-    add r2, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
+	add r2, r4
 END mote_p192_sub_at
 
 /* r = a - b. */
 FUNCTION mote_p192_sub
-    ldm r1!, {r3, r4, r5, r6}
-    mov r12, r0
-    ldm r2!, {r0, r7}
-    subs r3, r3, r0
-    sbcs r4, r7
-    ldm r2!, {r0, r7}
-    sbcs r5, r0
-    sbcs r6, r7
-    ldm r1, {r0, r1}
-    ldm r2, {r2, r7}
-    sbcs r0, r2
-    sbcs r1, r7
-    /* Make up for each wrap with R - p. After a second, the upper words stay. */
-    sbcs r2, r2
-    rsbs r2, r2, #0
-    subs r3, r3, r2
-    movs r7, #0
-    sbcs r4, r7
-    sbcs r5, r2
-    sbcs r6, r7
-    sbcs r0, r7
-    sbcs r1, r7
-    sbcs r2, r2
-    rsbs r2, r2, #0
-    subs r3, r3, r2
-    sbcs r4, r7
-    sbcs r5, r2
-    mov r2, r12
-    stm r2!, {r3, r4, r5, r6}
-    stm r2!, {r0, r1}
-    bx lr
+	ldm r1!, {r3, r4, r5, r6}
+	mov r12, r0
+	ldm r2!, {r0, r7}
+	subs r3, r3, r0
+	sbcs r4, r7
+	ldm r2!, {r0, r7}
+	sbcs r5, r0
+	sbcs r6, r7
+	ldm r1, {r0, r1}
+	ldm r2, {r2, r7}
+	sbcs r0, r2
+	sbcs r1, r7
+	/* Make up for each wrap with R - p. After a second, the upper words stay. */
+	sbcs r2, r2
+	rsbs r2, r2, #0
+	subs r3, r3, r2
+	movs r7, #0
+	sbcs r4, r7
+	sbcs r5, r2
+	sbcs r6, r7
+	sbcs r0, r7
+	sbcs r1, r7
+	sbcs r2, r2
+	rsbs r2, r2, #0
+	subs r3, r3, r2
+	sbcs r4, r7
+	sbcs r5, r2
+	mov r2, r12
+	stm r2!, {r3, r4, r5, r6}
+	stm r2!, {r0, r1}
+	bx lr
 END mote_p192_sub
 
 /* Runs into mote_p192_reduce. */
 ENTRY mote_p192_reduce_at, mote_p192_reduce
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
 END mote_p192_reduce_at
 
 /* r = a, below p. */
 FUNCTION mote_p192_reduce
-    ldm r1!, {r2, r3, r4}
-    ldm r1, {r1, r5, r6}
-    movs r7, #1
-    mov r12, r0
-    adds r0, r2, r7
-    movs r0, #0
-    adcs r0, r3
-    adcs r7, r4
-    movs r0, #0
-    adcs r0, r1
-    movs r0, #0
-    adcs r0, r5
-    movs r0, #0
-    adcs r0, r6
-    movs r0, #0
-    adcs r0, r0
-    adds r2, r2, r0
-    movs r7, #0
-    adcs r3, r7
-    adcs r4, r0
-    adcs r1, r7
-    adcs r5, r7
-    adcs r6, r7
-    mov r0, r12
-    stm r0!, {r2, r3, r4}
-    stm r0!, {r1, r5, r6}
-    bx lr
+	ldm r1!, {r2, r3, r4}
+	ldm r1, {r1, r5, r6}
+	movs r7, #1
+	mov r12, r0
+	adds r0, r2, r7
+	movs r0, #0
+	adcs r0, r3
+	adcs r7, r4
+	movs r0, #0
+	adcs r0, r1
+	movs r0, #0
+	adcs r0, r5
+	movs r0, #0
+	adcs r0, r6
+	movs r0, #0
+	adcs r0, r0
+	adds r2, r2, r0
+	movs r7, #0
+	adcs r3, r7
+	adcs r4, r0
+	adcs r1, r7
+	adcs r5, r7
+	adcs r6, r7
+	mov r0, r12
+	stm r0!, {r2, r3, r4}
+	stm r0!, {r1, r5, r6}
+	bx lr
 END mote_p192_reduce
 
 /* Runs into mote_p192_choose. */
 ENTRY mote_p192_choose_at, mote_p192_choose
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
-    add r2, r4
-    subs r4, #28
-    ldr r3, [r4]
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
+	add r2, r4
+	subs r4, #28
+	ldr r3, [r4]
 END mote_p192_choose_at
 
 /* r = mask ? b : a. */
 FUNCTION mote_p192_choose
-    movs r4, #24
-    add r4, r0
-    mov r12, r4
+	movs r4, #24
+	add r4, r0
+	mov r12, r4
 .Lmote_p192_choose_next:
-    ldm r1!, {r4, r5}
-    ldm r2!, {r6, r7}
-    eors r6, r4
-    ands r6, r3
-    eors r4, r6
-    eors r7, r5
-    ands r7, r3
-    eors r5, r7
-    stm r0!, {r4, r5}
-    cmp r0, r12
-    bne .Lmote_p192_choose_next
-    bx lr
+	ldm r1!, {r4, r5}
+	ldm r2!, {r6, r7}
+	eors r6, r4
+	ands r6, r3
+	eors r4, r6
+	eors r7, r5
+	ands r7, r3
+	eors r5, r7
+	stm r0!, {r4, r5}
+	cmp r0, r12
+	bne .Lmote_p192_choose_next
+	bx lr
 END mote_p192_choose
 
 /* Runs into mote_p192_swap. */
 ENTRY mote_p192_swap_at, mote_p192_swap
-    ldr r4, [sp]
-    add r1, r4
-    add r2, r4
-    subs r4, #28
-    ldr r3, [r4]
+	ldr r4, [sp]
+	add r1, r4
+	add r2, r4
+	subs r4, #28
+	ldr r3, [r4]
 END mote_p192_swap_at
 
 /* Exchanges a and b where mask is set. */
 FUNCTION mote_p192_swap
-    movs r4, #24
-    add r4, r1
-    mov r12, r4
+	movs r4, #24
+	add r4, r1
+	mov r12, r4
 .Lmote_p192_swap_next:
-    ldm r1!, {r4, r5}
-    ldm r2!, {r6, r7}
-    subs r1, #8
-    subs r2, #8
-    mov r0, r4
-    eors r0, r6
-    ands r0, r3
-    eors r4, r0
-    eors r6, r0
-    mov r0, r5
-    eors r0, r7
-    ands r0, r3
-    eors r5, r0
-    eors r7, r0
-    stm r1!, {r4, r5}
-    stm r2!, {r6, r7}
-    cmp r1, r12
-    bne .Lmote_p192_swap_next
-    bx lr
+	ldm r1!, {r4, r5}
+	ldm r2!, {r6, r7}
+	subs r1, #8
+	subs r2, #8
+	mov r0, r4
+	eors r0, r6
+	ands r0, r3
+	eors r4, r0
+	eors r6, r0
+	mov r0, r5
+	eors r0, r7
+	ands r0, r3
+	eors r5, r0
+	eors r7, r0
+	stm r1!, {r4, r5}
+	stm r2!, {r6, r7}
+	cmp r1, r12
+	bne .Lmote_p192_swap_next
+	bx lr
 END mote_p192_swap
 
 /* Runs formula r1 of the set at r3, for a mote_formulas function that has pushed lr.
  * An odd address is code. An even one is a list of operations: a kernel's number in three bits
  * above r, then a, then b. A zero ends it. */
 ENTRY mote_p192_enter, mote_p192_leave
-    adds r0, #28
-    stm r0!, {r4, r5, r6, r7}
-    mov r4, r8
-    mov r5, r10
-    mov r6, r11
-    pop {r7}
-    stm r0!, {r2, r3, r4, r5, r6, r7}
-    adds r0, #4
-    push {r0}
-    mov r4, r3
+	adds r0, #28
+	stm r0!, {r4, r5, r6, r7}
+	mov r4, r8
+	mov r5, r10
+	mov r6, r11
+	pop {r7}
+	stm r0!, {r2, r3, r4, r5, r6, r7}
+	adds r0, #4
+	push {r0}
+	mov r4, r3
 .Lmote_p192_enter_search:
-    subs r4, #4
-    adds r3, #1
-    ldrb r5, [r3]
-    cmp r5, r1
-    bne .Lmote_p192_enter_search
-    ldr r4, [r4]
-    lsrs r5, r4, #1
-    bcc .Lmote_p192_enter_listed
-    bx r4
+	subs r4, #4
+	adds r3, #1
+	ldrb r5, [r3]
+	cmp r5, r1
+	bne .Lmote_p192_enter_search
+	ldr r4, [r4]
+	lsrs r5, r4, #1
+	bcc .Lmote_p192_enter_listed
+	bx r4
 .Lmote_p192_enter_operate:
-    lsls r0, r0, #27
-    lsrs r0, r0, #27
-    ldrb r1, [r4, #1]
-    ldrb r2, [r4, #2]
-    movs r6, #24
-    muls r0, r6
-    muls r1, r6
-    muls r2, r6
-    adds r4, #3
-    ldr r5, [sp]
-    subs r5, #4
-    str r4, [r5]
-    lsls r7, r7, #2
-    ldr r6, =mote_p192_kernels - 4
-    ldr r6, [r6, r7]
-    blx r6
-    ldr r5, [sp]
-    subs r5, #4
-    ldr r4, [r5]
+	lsls r0, r0, #27
+	lsrs r0, r0, #27
+	ldrb r1, [r4, #1]
+	ldrb r2, [r4, #2]
+	movs r6, #24
+	muls r0, r6
+	muls r1, r6
+	muls r2, r6
+	adds r4, #3
+	ldr r5, [sp]
+	subs r5, #4
+	str r4, [r5]
+	lsls r7, r7, #2
+	ldr r6, =mote_p192_kernels - 4
+	ldr r6, [r6, r7]
+	blx r6
+	ldr r5, [sp]
+	subs r5, #4
+	ldr r4, [r5]
 .Lmote_p192_enter_listed:
-    ldrb r0, [r4]
-    lsrs r7, r0, #5
-    bne .Lmote_p192_enter_operate
+	ldrb r0, [r4]
+	lsrs r7, r0, #5
+	bne .Lmote_p192_enter_operate
 END mote_p192_enter
 
 /* Returns to C. If the set handles secrets, wipes the kernels' stack. */
 FUNCTION mote_p192_leave
-    pop {r0}
-    subs r0, #28
-    ldm r0!, {r2, r3, r4, r5, r6, r7}
-    mov r8, r4
-    mov r10, r5
-    mov r11, r6
-    mov lr, r7
-    subs r0, #40
-    ldrb r3, [r3]
-    subs r3, #1
-    bne .Lmote_p192_leave_restore
-    movs r1, #0
-    movs r2, #0
-    movs r4, #0
-    movs r5, #0
-    movs r6, #0
-    movs r7, #0
-    push {r1, r2, r3, r4, r5, r6, r7}
-    push {r1, r2, r3, r4, r5, r6, r7}
-    push {r1, r2, r3, r4, r5, r6, r7}
-    push {r1}
-    add sp, #88
+	pop {r0}
+	subs r0, #28
+	ldm r0!, {r2, r3, r4, r5, r6, r7}
+	mov r8, r4
+	mov r10, r5
+	mov r11, r6
+	mov lr, r7
+	subs r0, #40
+	ldrb r3, [r3]
+	subs r3, #1
+	bne .Lmote_p192_leave_restore
+	movs r1, #0
+	movs r2, #0
+	movs r4, #0
+	movs r5, #0
+	movs r6, #0
+	movs r7, #0
+	push {r1, r2, r3, r4, r5, r6, r7}
+	push {r1, r2, r3, r4, r5, r6, r7}
+	push {r1, r2, r3, r4, r5, r6, r7}
+	push {r1}
+	add sp, #88
 .Lmote_p192_leave_restore:
-    ldm r0!, {r4, r5, r6, r7}
-    bx lr
+	ldm r0!, {r4, r5, r6, r7}
+	bx lr
 END mote_p192_leave
 
 /* The kernels that lists name, from number 1. */
 CONSTANT mote_p192_kernels, 4
-    .word mote_p192_mul_at
-    .word mote_p192_sqr_at
-    .word mote_p192_add_at
-    .word mote_p192_sub_at
-    .word mote_p192_reduce_at
-    .word mote_p192_choose_at
-    .word mote_p192_swap_at
+	.word mote_p192_mul_at
+	.word mote_p192_sqr_at
+	.word mote_p192_add_at
+	.word mote_p192_sub_at
+	.word mote_p192_reduce_at
+	.word mote_p192_choose_at
+	.word mote_p192_swap_at
 END mote_p192_kernels
 
-    .set width, 24
+	.set width, 24
 
 .macro SET register, value
-    .if \value > 255
-    SET \register, \value-255
-    adds \register, #255
-    .else
-    movs \register, #\value
-    .endif
+	.if \value > 255
+	SET \register, \value-255
+	adds \register, #255
+	.else
+	movs \register, #\value
+	.endif
 .endm
 
 #define CURVE(name) mote_p192_##name
@@ -661,30 +661,30 @@ END mote_p192_kernels
 
 /* Square PY. */
 CONSTANT mote_p192_formula_root_square, 2
-    .byte 72, 8, 0 /* PY = PY^2 */
-    .byte 0
+	.byte 72, 8, 0 /* PY = PY^2 */
+	.byte 0
 END mote_p192_formula_root_square
 
 /* Multiply PY by Z. */
 CONSTANT mote_p192_formula_root_multiply, 2
-    .byte 40, 8, 6 /* PY = PY * Z */
-    .byte 0
+	.byte 40, 8, 6 /* PY = PY * Z */
+	.byte 0
 END mote_p192_formula_root_multiply
 
 /* A mote_formulas function: see field/engine.h. */
 FUNCTION mote_p192_import_formulas
-    push {lr}
-    adr r3, .Lmote_p192_import_formulas_set
-    bl mote_p192_enter
-    .balign 4
-    .word mote_p192_formula_export_point
-    .word mote_p192_formula_import_point
-    .word mote_p192_formula_root_start
-    .word mote_p192_formula_root_multiply
-    .word mote_p192_formula_root_square
+	push {lr}
+	adr r3, .Lmote_p192_import_formulas_set
+	bl mote_p192_enter
+	.balign 4
+	.word mote_p192_formula_export_point
+	.word mote_p192_formula_import_point
+	.word mote_p192_formula_root_start
+	.word mote_p192_formula_root_multiply
+	.word mote_p192_formula_root_square
 .Lmote_p192_import_formulas_set:
-    /* Whether they handle secrets, and their numbers from the last one up. */
-    .byte 0, 18, 19, 20, 1, 7
+	/* Whether they handle secrets, and their numbers from the last one up. */
+	.byte 0, 18, 19, 20, 1, 7
 END mote_p192_import_formulas
 
 #endif

@@ -41,714 +41,714 @@
 
 /* Runs into mote_p224_mul_at. */
 ENTRY mote_p224_mul_onto, mote_p224_mul
-    mov r0, r1
+	mov r0, r1
 END mote_p224_mul_onto
 
 /* Runs into mote_p224_mul. */
 ENTRY mote_p224_mul_at, mote_p224_mul
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
-    add r2, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
+	add r2, r4
 END mote_p224_mul_at
 
 /* r = a * b / 2^224. r may not be b. */
 FUNCTION mote_p224_mul
-    push {r0, r1, r2, lr}
-    bl mote_p192_half_mul
-    push {r0, r1, r4, r5, r6}
-    mov r2, r12
-    push {r2}
-    ldr r1, [sp, #28]
-    ldr r2, [sp, #32]
-    adds r1, #12
-    adds r2, #12
-    bl mote_p256_half_mul
-    mov r12, r7
-    ldr r7, [sp, #16]
-    adds r0, r0, r7
-    ldr r7, [sp, #4]
-    adcs r7, r6
-    ldr r6, [sp, #12]
-    adcs r6, r1
-    movs r1, #0
-    adcs r4, r1
-    adcs r3, r1
-    adcs r5, r1
-    adcs r2, r1
-    str r2, [sp, #16]
-    mov r2, r12
-    adcs r2, r1
-    push {r2, r3, r5}
-    push {r0, r4, r6, r7}
-    /* The distances between the halves wait in r, or on the stack. */
-    ldr r2, [sp, #56]
-    ldm r2!, {r3, r4, r5}
-    ldm r2, {r0, r2, r6, r7}
-    subs r0, r0, r3
-    sbcs r2, r4
-    sbcs r6, r5
-    sbcs r7, r1
-    sbcs r3, r3
-    eors r0, r3
-    eors r2, r3
-    eors r6, r3
-    eors r7, r3
-    subs r0, r0, r3
-    sbcs r2, r3
-    sbcs r6, r3
-    sbcs r7, r3
-    ldr r4, [sp, #52]
-    stm r4!, {r0, r2, r6, r7}
-    ldr r0, [sp, #60]
-    ldm r0!, {r2, r4, r5}
-    mov r12, r3
-    ldm r0, {r0, r3, r6, r7}
-    subs r2, r2, r0
-    sbcs r4, r3
-    sbcs r5, r6
-    movs r0, #0
-    sbcs r0, r7
-    sbcs r3, r3
-    eors r2, r3
-    eors r4, r3
-    eors r5, r3
-    eors r0, r3
-    subs r2, r2, r3
-    sbcs r4, r3
-    sbcs r5, r3
-    sbcs r0, r3
-    sub sp, #16
-    mov r6, sp
-    mov r7, r6
-    stm r7!, {r2, r4, r5}
-    stm r7!, {r0}
-    mov r0, r12
-    eors r0, r3
-    str r0, [sp, #76]
-    ldr r1, [sp, #68]
-    mov r2, r6
-    bl mote_p256_half_mul
-    mov r12, r7
-    ldr r7, [sp, #76]
-    cmn r7, r7
-    eors r0, r7
-    mov r8, r2
-    ldr r2, [sp, #16]
-    adcs r0, r2
-    eors r6, r7
-    ldr r2, [sp, #28]
-    adcs r6, r2
-    eors r1, r7
-    ldr r2, [sp, #24]
-    adcs r1, r2
-    eors r4, r7
-    ldr r2, [sp, #20]
-    adcs r4, r2
-    eors r3, r7
-    ldr r2, [sp, #36]
-    adcs r3, r2
-    eors r5, r7
-    ldr r2, [sp, #40]
-    adcs r5, r2
-    mov r2, r8
-    eors r2, r7
-    mov r8, r5
-    ldr r5, [sp, #60]
-    adcs r2, r5
-    mov r5, r12
-    eors r5, r7
-    mov r12, r2
-    ldr r2, [sp, #32]
-    adcs r5, r2
-    movs r2, #0
-    adcs r7, r2
-    asrs r2, r7, #31
-    mov r10, r2
-    ldr r2, [sp, #52]
-    adds r0, r2, r0
-    ldr r2, [sp, #44]
-    adcs r6, r2
-    ldr r2, [sp, #64]
-    adcs r1, r2
-    ldr r2, [sp, #16]
-    adcs r2, r4
-    ldr r4, [sp, #28]
-    adcs r4, r3
-    mov r3, r8
-    mov r11, r4
-    ldr r4, [sp, #24]
-    adcs r4, r3
-    mov r3, r12
-    mov r8, r4
-    ldr r4, [sp, #20]
-    adcs r4, r3
-    ldr r3, [sp, #36]
-    adcs r3, r5
-    ldr r5, [sp, #40]
-    adcs r5, r7
-    mov r7, r10
-    mov r12, r5
-    ldr r5, [sp, #60]
-    adcs r5, r7
-    mov lr, r5
-    ldr r5, [sp, #32]
-    adcs r5, r7
-    /* Divide by R. */
-    ldr r7, [sp, #52]
-    adds r0, r0, r7
-    ldr r7, [sp, #44]
-    adcs r6, r7
-    ldr r7, [sp, #64]
-    adcs r1, r7
-    adcs r2, r0
-    mov r7, r11
-    adcs r7, r6
-    mov r10, r6
-    mov r6, r8
-    adcs r6, r1
-    adcs r4, r2
-    mov r8, r2
-    movs r2, #0
-    adcs r3, r2
-    mov r11, r1
-    mov r1, r12
-    adcs r1, r2
-    mov r12, r1
-    mov r1, lr
-    adcs r1, r2
-    adcs r5, r2
-    adcs r2, r2
-    mov lr, r2
-    ldr r2, [sp, #52]
-    subs r7, r7, r2
-    ldr r2, [sp, #44]
-    sbcs r6, r2
-    ldr r2, [sp, #64]
-    sbcs r4, r2
-    sbcs r3, r0
-    mov r0, r10
-    mov r2, r12
-    sbcs r2, r0
-    mov r0, r11
-    sbcs r1, r0
-    mov r0, r8
-    sbcs r5, r0
-    movs r0, #0
-    mov r12, r5
-    mov r5, lr
-    sbcs r5, r0
-    subs r7, r7, r5
-    sbcs r6, r5
-    sbcs r4, r5
-    sbcs r3, r0
-    sbcs r2, r0
-    sbcs r1, r0
-    mov r5, r12
-    sbcs r5, r0
-    ldr r0, [sp, #68]
-    stm r0!, {r7}
-    stm r0!, {r6}
-    stm r0!, {r4}
-    stm r0!, {r3}
-    stm r0!, {r2}
-    stm r0!, {r1, r5}
-    add sp, #80
-    pop {pc}
+	push {r0, r1, r2, lr}
+	bl mote_p192_half_mul
+	push {r0, r1, r4, r5, r6}
+	mov r2, r12
+	push {r2}
+	ldr r1, [sp, #28]
+	ldr r2, [sp, #32]
+	adds r1, #12
+	adds r2, #12
+	bl mote_p256_half_mul
+	mov r12, r7
+	ldr r7, [sp, #16]
+	adds r0, r0, r7
+	ldr r7, [sp, #4]
+	adcs r7, r6
+	ldr r6, [sp, #12]
+	adcs r6, r1
+	movs r1, #0
+	adcs r4, r1
+	adcs r3, r1
+	adcs r5, r1
+	adcs r2, r1
+	str r2, [sp, #16]
+	mov r2, r12
+	adcs r2, r1
+	push {r2, r3, r5}
+	push {r0, r4, r6, r7}
+	/* The distances between the halves wait in r, or on the stack. */
+	ldr r2, [sp, #56]
+	ldm r2!, {r3, r4, r5}
+	ldm r2, {r0, r2, r6, r7}
+	subs r0, r0, r3
+	sbcs r2, r4
+	sbcs r6, r5
+	sbcs r7, r1
+	sbcs r3, r3
+	eors r0, r3
+	eors r2, r3
+	eors r6, r3
+	eors r7, r3
+	subs r0, r0, r3
+	sbcs r2, r3
+	sbcs r6, r3
+	sbcs r7, r3
+	ldr r4, [sp, #52]
+	stm r4!, {r0, r2, r6, r7}
+	ldr r0, [sp, #60]
+	ldm r0!, {r2, r4, r5}
+	mov r12, r3
+	ldm r0, {r0, r3, r6, r7}
+	subs r2, r2, r0
+	sbcs r4, r3
+	sbcs r5, r6
+	movs r0, #0
+	sbcs r0, r7
+	sbcs r3, r3
+	eors r2, r3
+	eors r4, r3
+	eors r5, r3
+	eors r0, r3
+	subs r2, r2, r3
+	sbcs r4, r3
+	sbcs r5, r3
+	sbcs r0, r3
+	sub sp, #16
+	mov r6, sp
+	mov r7, r6
+	stm r7!, {r2, r4, r5}
+	stm r7!, {r0}
+	mov r0, r12
+	eors r0, r3
+	str r0, [sp, #76]
+	ldr r1, [sp, #68]
+	mov r2, r6
+	bl mote_p256_half_mul
+	mov r12, r7
+	ldr r7, [sp, #76]
+	cmn r7, r7
+	eors r0, r7
+	mov r8, r2
+	ldr r2, [sp, #16]
+	adcs r0, r2
+	eors r6, r7
+	ldr r2, [sp, #28]
+	adcs r6, r2
+	eors r1, r7
+	ldr r2, [sp, #24]
+	adcs r1, r2
+	eors r4, r7
+	ldr r2, [sp, #20]
+	adcs r4, r2
+	eors r3, r7
+	ldr r2, [sp, #36]
+	adcs r3, r2
+	eors r5, r7
+	ldr r2, [sp, #40]
+	adcs r5, r2
+	mov r2, r8
+	eors r2, r7
+	mov r8, r5
+	ldr r5, [sp, #60]
+	adcs r2, r5
+	mov r5, r12
+	eors r5, r7
+	mov r12, r2
+	ldr r2, [sp, #32]
+	adcs r5, r2
+	movs r2, #0
+	adcs r7, r2
+	asrs r2, r7, #31
+	mov r10, r2
+	ldr r2, [sp, #52]
+	adds r0, r2, r0
+	ldr r2, [sp, #44]
+	adcs r6, r2
+	ldr r2, [sp, #64]
+	adcs r1, r2
+	ldr r2, [sp, #16]
+	adcs r2, r4
+	ldr r4, [sp, #28]
+	adcs r4, r3
+	mov r3, r8
+	mov r11, r4
+	ldr r4, [sp, #24]
+	adcs r4, r3
+	mov r3, r12
+	mov r8, r4
+	ldr r4, [sp, #20]
+	adcs r4, r3
+	ldr r3, [sp, #36]
+	adcs r3, r5
+	ldr r5, [sp, #40]
+	adcs r5, r7
+	mov r7, r10
+	mov r12, r5
+	ldr r5, [sp, #60]
+	adcs r5, r7
+	mov lr, r5
+	ldr r5, [sp, #32]
+	adcs r5, r7
+	/* Divide by R. */
+	ldr r7, [sp, #52]
+	adds r0, r0, r7
+	ldr r7, [sp, #44]
+	adcs r6, r7
+	ldr r7, [sp, #64]
+	adcs r1, r7
+	adcs r2, r0
+	mov r7, r11
+	adcs r7, r6
+	mov r10, r6
+	mov r6, r8
+	adcs r6, r1
+	adcs r4, r2
+	mov r8, r2
+	movs r2, #0
+	adcs r3, r2
+	mov r11, r1
+	mov r1, r12
+	adcs r1, r2
+	mov r12, r1
+	mov r1, lr
+	adcs r1, r2
+	adcs r5, r2
+	adcs r2, r2
+	mov lr, r2
+	ldr r2, [sp, #52]
+	subs r7, r7, r2
+	ldr r2, [sp, #44]
+	sbcs r6, r2
+	ldr r2, [sp, #64]
+	sbcs r4, r2
+	sbcs r3, r0
+	mov r0, r10
+	mov r2, r12
+	sbcs r2, r0
+	mov r0, r11
+	sbcs r1, r0
+	mov r0, r8
+	sbcs r5, r0
+	movs r0, #0
+	mov r12, r5
+	mov r5, lr
+	sbcs r5, r0
+	subs r7, r7, r5
+	sbcs r6, r5
+	sbcs r4, r5
+	sbcs r3, r0
+	sbcs r2, r0
+	sbcs r1, r0
+	mov r5, r12
+	sbcs r5, r0
+	ldr r0, [sp, #68]
+	stm r0!, {r7}
+	stm r0!, {r6}
+	stm r0!, {r4}
+	stm r0!, {r3}
+	stm r0!, {r2}
+	stm r0!, {r1, r5}
+	add sp, #80
+	pop {pc}
 END mote_p224_mul
 
 /* Runs into mote_p224_sqr_at. */
 ENTRY mote_p224_sqr_onto, mote_p224_sqr
-    mov r0, r1
+	mov r0, r1
 END mote_p224_sqr_onto
 
 /* Runs into mote_p224_sqr. */
 ENTRY mote_p224_sqr_at, mote_p224_sqr
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
 END mote_p224_sqr_at
 
 /* r = a^2 / 2^224. */
 FUNCTION mote_p224_sqr
-    push {r0, r1, lr}
-    bl mote_p192_half_sqr
-    push {r0, r2, r3, r4, r5, r6}
-    ldr r1, [sp, #28]
-    adds r1, #12
-    bl mote_p256_half_sqr
-    ldr r6, [sp, #20]
-    adds r7, r7, r6
-    ldr r6, [sp]
-    adcs r6, r4
-    ldr r4, [sp, #8]
-    str r6, [sp, #20]
-    mov r6, r11
-    adcs r6, r4
-    movs r4, #0
-    adcs r5, r4
-    adcs r1, r4
-    adcs r3, r4
-    adcs r2, r4
-    adcs r0, r4
-    add sp, #4
-    push {r0, r1, r2, r3}
-    push {r5, r6, r7}
-    /* The distances between the halves wait in r, or on the stack. */
-    ldr r0, [sp, #52]
-    ldm r0!, {r1, r2, r3}
-    ldm r0, {r0, r5, r6, r7}
-    subs r0, r0, r1
-    sbcs r5, r2
-    sbcs r6, r3
-    sbcs r7, r4
-    sbcs r1, r1
-    eors r0, r1
-    eors r5, r1
-    eors r6, r1
-    eors r7, r1
-    subs r0, r0, r1
-    sbcs r5, r1
-    sbcs r6, r1
-    sbcs r7, r1
-    ldr r1, [sp, #48]
-    stm r1!, {r0, r5, r6, r7}
-    ldr r1, [sp, #48]
-    bl mote_p256_half_sqr
-    ldr r6, [sp, #8]
-    subs r7, r6, r7
-    ldr r6, [sp, #44]
-    sbcs r6, r4
-    mov r4, r11
-    mov r12, r6
-    ldr r6, [sp, #4]
-    sbcs r6, r4
-    ldr r4, [sp]
-    sbcs r4, r5
-    ldr r5, [sp, #16]
-    sbcs r5, r1
-    ldr r1, [sp, #24]
-    sbcs r1, r3
-    ldr r3, [sp, #20]
-    sbcs r3, r2
-    ldr r2, [sp, #12]
-    sbcs r2, r0
-    movs r0, #0
-    sbcs r0, r0
-    mov r8, r0
-    asrs r0, r0, #31
-    mov r10, r0
-    ldr r0, [sp, #36]
-    adds r7, r0, r7
-    ldr r0, [sp, #28]
-    mov r11, r7
-    mov r7, r12
-    adcs r7, r0
-    ldr r0, [sp, #40]
-    adcs r6, r0
-    ldr r0, [sp, #8]
-    adcs r0, r4
-    ldr r4, [sp, #44]
-    adcs r4, r5
-    ldr r5, [sp, #4]
-    adcs r5, r1
-    ldr r1, [sp]
-    adcs r1, r3
-    ldr r3, [sp, #16]
-    adcs r3, r2
-    mov r2, r8
-    mov r12, r3
-    ldr r3, [sp, #24]
-    adcs r3, r2
-    mov r2, r10
-    mov r8, r3
-    ldr r3, [sp, #20]
-    adcs r3, r2
-    mov lr, r3
-    ldr r3, [sp, #12]
-    adcs r3, r2
-    /* Divide by R. */
-    mov r2, r11
-    mov r10, r3
-    ldr r3, [sp, #36]
-    adds r2, r2, r3
-    ldr r3, [sp, #28]
-    adcs r7, r3
-    ldr r3, [sp, #40]
-    adcs r6, r3
-    adcs r0, r2
-    adcs r4, r7
-    adcs r5, r6
-    adcs r1, r0
-    movs r3, #0
-    mov r11, r0
-    mov r0, r12
-    adcs r0, r3
-    mov r12, r6
-    mov r6, r8
-    adcs r6, r3
-    mov r8, r6
-    mov r6, lr
-    adcs r6, r3
-    mov lr, r6
-    mov r6, r10
-    adcs r6, r3
-    adcs r3, r3
-    mov r10, r3
-    ldr r3, [sp, #36]
-    subs r4, r4, r3
-    ldr r3, [sp, #28]
-    sbcs r5, r3
-    ldr r3, [sp, #40]
-    sbcs r1, r3
-    sbcs r0, r2
-    mov r2, r8
-    sbcs r2, r7
-    mov r3, r12
-    mov r7, lr
-    sbcs r7, r3
-    mov r3, r11
-    sbcs r6, r3
-    movs r3, #0
-    mov r12, r6
-    mov r6, r10
-    sbcs r6, r3
-    subs r4, r4, r6
-    sbcs r5, r6
-    sbcs r1, r6
-    sbcs r0, r3
-    sbcs r2, r3
-    sbcs r7, r3
-    mov r6, r12
-    sbcs r6, r3
-    ldr r3, [sp, #48]
-    stm r3!, {r4, r5}
-    stm r3!, {r1}
-    stm r3!, {r0, r2, r7}
-    stm r3!, {r6}
-    add sp, #56
-    pop {pc}
+	push {r0, r1, lr}
+	bl mote_p192_half_sqr
+	push {r0, r2, r3, r4, r5, r6}
+	ldr r1, [sp, #28]
+	adds r1, #12
+	bl mote_p256_half_sqr
+	ldr r6, [sp, #20]
+	adds r7, r7, r6
+	ldr r6, [sp]
+	adcs r6, r4
+	ldr r4, [sp, #8]
+	str r6, [sp, #20]
+	mov r6, r11
+	adcs r6, r4
+	movs r4, #0
+	adcs r5, r4
+	adcs r1, r4
+	adcs r3, r4
+	adcs r2, r4
+	adcs r0, r4
+	add sp, #4
+	push {r0, r1, r2, r3}
+	push {r5, r6, r7}
+	/* The distances between the halves wait in r, or on the stack. */
+	ldr r0, [sp, #52]
+	ldm r0!, {r1, r2, r3}
+	ldm r0, {r0, r5, r6, r7}
+	subs r0, r0, r1
+	sbcs r5, r2
+	sbcs r6, r3
+	sbcs r7, r4
+	sbcs r1, r1
+	eors r0, r1
+	eors r5, r1
+	eors r6, r1
+	eors r7, r1
+	subs r0, r0, r1
+	sbcs r5, r1
+	sbcs r6, r1
+	sbcs r7, r1
+	ldr r1, [sp, #48]
+	stm r1!, {r0, r5, r6, r7}
+	ldr r1, [sp, #48]
+	bl mote_p256_half_sqr
+	ldr r6, [sp, #8]
+	subs r7, r6, r7
+	ldr r6, [sp, #44]
+	sbcs r6, r4
+	mov r4, r11
+	mov r12, r6
+	ldr r6, [sp, #4]
+	sbcs r6, r4
+	ldr r4, [sp]
+	sbcs r4, r5
+	ldr r5, [sp, #16]
+	sbcs r5, r1
+	ldr r1, [sp, #24]
+	sbcs r1, r3
+	ldr r3, [sp, #20]
+	sbcs r3, r2
+	ldr r2, [sp, #12]
+	sbcs r2, r0
+	movs r0, #0
+	sbcs r0, r0
+	mov r8, r0
+	asrs r0, r0, #31
+	mov r10, r0
+	ldr r0, [sp, #36]
+	adds r7, r0, r7
+	ldr r0, [sp, #28]
+	mov r11, r7
+	mov r7, r12
+	adcs r7, r0
+	ldr r0, [sp, #40]
+	adcs r6, r0
+	ldr r0, [sp, #8]
+	adcs r0, r4
+	ldr r4, [sp, #44]
+	adcs r4, r5
+	ldr r5, [sp, #4]
+	adcs r5, r1
+	ldr r1, [sp]
+	adcs r1, r3
+	ldr r3, [sp, #16]
+	adcs r3, r2
+	mov r2, r8
+	mov r12, r3
+	ldr r3, [sp, #24]
+	adcs r3, r2
+	mov r2, r10
+	mov r8, r3
+	ldr r3, [sp, #20]
+	adcs r3, r2
+	mov lr, r3
+	ldr r3, [sp, #12]
+	adcs r3, r2
+	/* Divide by R. */
+	mov r2, r11
+	mov r10, r3
+	ldr r3, [sp, #36]
+	adds r2, r2, r3
+	ldr r3, [sp, #28]
+	adcs r7, r3
+	ldr r3, [sp, #40]
+	adcs r6, r3
+	adcs r0, r2
+	adcs r4, r7
+	adcs r5, r6
+	adcs r1, r0
+	movs r3, #0
+	mov r11, r0
+	mov r0, r12
+	adcs r0, r3
+	mov r12, r6
+	mov r6, r8
+	adcs r6, r3
+	mov r8, r6
+	mov r6, lr
+	adcs r6, r3
+	mov lr, r6
+	mov r6, r10
+	adcs r6, r3
+	adcs r3, r3
+	mov r10, r3
+	ldr r3, [sp, #36]
+	subs r4, r4, r3
+	ldr r3, [sp, #28]
+	sbcs r5, r3
+	ldr r3, [sp, #40]
+	sbcs r1, r3
+	sbcs r0, r2
+	mov r2, r8
+	sbcs r2, r7
+	mov r3, r12
+	mov r7, lr
+	sbcs r7, r3
+	mov r3, r11
+	sbcs r6, r3
+	movs r3, #0
+	mov r12, r6
+	mov r6, r10
+	sbcs r6, r3
+	subs r4, r4, r6
+	sbcs r5, r6
+	sbcs r1, r6
+	sbcs r0, r3
+	sbcs r2, r3
+	sbcs r7, r3
+	mov r6, r12
+	sbcs r6, r3
+	ldr r3, [sp, #48]
+	stm r3!, {r4, r5}
+	stm r3!, {r1}
+	stm r3!, {r0, r2, r7}
+	stm r3!, {r6}
+	add sp, #56
+	pop {pc}
 END mote_p224_sqr
 
 /* Runs into mote_p224_add_at. */
 ENTRY mote_p224_add_onto, mote_p224_add
-    mov r0, r1
+	mov r0, r1
 END mote_p224_add_onto
 
 /* Runs into mote_p224_add. */
 ENTRY mote_p224_add_at, mote_p224_add
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
-    add r2, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
+	add r2, r4
 END mote_p224_add_at
 
 /* r = a + b. */
 FUNCTION mote_p224_add
-    ldm r1!, {r3, r4, r5, r6}
-    mov r12, r0
-    ldm r2!, {r0, r7}
-    adds r3, r3, r0
-    adcs r4, r7
-    ldm r2!, {r0, r7}
-    adcs r5, r0
-    adcs r6, r7
-    ldm r1, {r0, r1, r7}
-    mov r8, r6
-    mov r10, r5
-    ldm r2!, {r5, r6}
-    adcs r0, r5
-    adcs r1, r6
-    ldm r2, {r2}
-    adcs r7, r2
-    /* Make up for each wrap with R - p. After a second, the upper words stay. */
-    movs r2, #0
-    adcs r2, r2
-    rsbs r2, r2, #0
-    adds r3, r3, r2
-    adcs r4, r2
-    mov r5, r10
-    adcs r5, r2
-    movs r2, #0
-    mov r6, r8
-    adcs r6, r2
-    adcs r0, r2
-    adcs r1, r2
-    adcs r7, r2
-    mov r8, r0
-    movs r0, #0
-    adcs r0, r0
-    rsbs r0, r0, #0
-    adds r3, r3, r0
-    adcs r4, r0
-    adcs r5, r0
-    adcs r6, r2
-    mov r0, r12
-    stm r0!, {r3, r4, r5, r6}
-    mov r2, r8
-    stm r0!, {r2}
-    stm r0!, {r1, r7}
-    bx lr
+	ldm r1!, {r3, r4, r5, r6}
+	mov r12, r0
+	ldm r2!, {r0, r7}
+	adds r3, r3, r0
+	adcs r4, r7
+	ldm r2!, {r0, r7}
+	adcs r5, r0
+	adcs r6, r7
+	ldm r1, {r0, r1, r7}
+	mov r8, r6
+	mov r10, r5
+	ldm r2!, {r5, r6}
+	adcs r0, r5
+	adcs r1, r6
+	ldm r2, {r2}
+	adcs r7, r2
+	/* Make up for each wrap with R - p. After a second, the upper words stay. */
+	movs r2, #0
+	adcs r2, r2
+	rsbs r2, r2, #0
+	adds r3, r3, r2
+	adcs r4, r2
+	mov r5, r10
+	adcs r5, r2
+	movs r2, #0
+	mov r6, r8
+	adcs r6, r2
+	adcs r0, r2
+	adcs r1, r2
+	adcs r7, r2
+	mov r8, r0
+	movs r0, #0
+	adcs r0, r0
+	rsbs r0, r0, #0
+	adds r3, r3, r0
+	adcs r4, r0
+	adcs r5, r0
+	adcs r6, r2
+	mov r0, r12
+	stm r0!, {r3, r4, r5, r6}
+	mov r2, r8
+	stm r0!, {r2}
+	stm r0!, {r1, r7}
+	bx lr
 END mote_p224_add
 
 /* Runs into mote_p224_sub_at. */
 ENTRY mote_p224_sub_onto, mote_p224_sub
-    mov r0, r1
+	mov r0, r1
 END mote_p224_sub_onto
 
 /* Runs into mote_p224_sub. */
 ENTRY mote_p224_sub_at, mote_p224_sub
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
-    add r2, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
+	add r2, r4
 END mote_p224_sub_at
 
 /* r = a - b. */
 FUNCTION mote_p224_sub
-    ldm r1!, {r3, r4, r5, r6}
-    mov r12, r0
-    ldm r2!, {r0, r7}
-    subs r3, r3, r0
-    sbcs r4, r7
-    ldm r2!, {r0, r7}
-    sbcs r5, r0
-    sbcs r6, r7
-    ldm r1, {r0, r1, r7}
-    mov r8, r6
-    mov r10, r5
-    ldm r2!, {r5, r6}
-    sbcs r0, r5
-    sbcs r1, r6
-    ldm r2, {r2}
-    sbcs r7, r2
-    /* Make up for each wrap with R - p. After a second, the upper words stay. */
-    sbcs r2, r2
-    subs r3, r3, r2
-    sbcs r4, r2
-    mov r5, r10
-    sbcs r5, r2
-    movs r2, #0
-    mov r6, r8
-    sbcs r6, r2
-    sbcs r0, r2
-    sbcs r1, r2
-    sbcs r7, r2
-    sbcs r2, r2
-    subs r3, r3, r2
-    sbcs r4, r2
-    sbcs r5, r2
-    movs r2, #0
-    sbcs r6, r2
-    mov r2, r12
-    stm r2!, {r3, r4, r5, r6}
-    stm r2!, {r0, r1, r7}
-    bx lr
+	ldm r1!, {r3, r4, r5, r6}
+	mov r12, r0
+	ldm r2!, {r0, r7}
+	subs r3, r3, r0
+	sbcs r4, r7
+	ldm r2!, {r0, r7}
+	sbcs r5, r0
+	sbcs r6, r7
+	ldm r1, {r0, r1, r7}
+	mov r8, r6
+	mov r10, r5
+	ldm r2!, {r5, r6}
+	sbcs r0, r5
+	sbcs r1, r6
+	ldm r2, {r2}
+	sbcs r7, r2
+	/* Make up for each wrap with R - p. After a second, the upper words stay. */
+	sbcs r2, r2
+	subs r3, r3, r2
+	sbcs r4, r2
+	mov r5, r10
+	sbcs r5, r2
+	movs r2, #0
+	mov r6, r8
+	sbcs r6, r2
+	sbcs r0, r2
+	sbcs r1, r2
+	sbcs r7, r2
+	sbcs r2, r2
+	subs r3, r3, r2
+	sbcs r4, r2
+	sbcs r5, r2
+	movs r2, #0
+	sbcs r6, r2
+	mov r2, r12
+	stm r2!, {r3, r4, r5, r6}
+	stm r2!, {r0, r1, r7}
+	bx lr
 END mote_p224_sub
 
 /* Runs into mote_p224_reduce. */
 ENTRY mote_p224_reduce_at, mote_p224_reduce
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
 END mote_p224_reduce_at
 
 /* r = a, below p. */
 FUNCTION mote_p224_reduce
-    ldm r1!, {r2, r3, r4}
-    ldm r1, {r1, r5, r6, r7}
-    mov r12, r0
-    movs r0, #1
-    rsbs r0, r0, #0
-    mov r8, r2
-    adds r2, r2, r0
-    mov r2, r3
-    adcs r2, r0
-    adcs r0, r4
-    movs r0, #0
-    adcs r0, r1
-    movs r0, #0
-    adcs r0, r5
-    movs r0, #0
-    adcs r0, r6
-    movs r0, #0
-    adcs r0, r7
-    movs r0, #0
-    adcs r0, r0
-    rsbs r0, r0, #0
-    mov r2, r8
-    adds r2, r2, r0
-    adcs r3, r0
-    adcs r4, r0
-    movs r0, #0
-    adcs r1, r0
-    adcs r5, r0
-    adcs r6, r0
-    adcs r7, r0
-    mov r0, r12
-    stm r0!, {r2, r3, r4}
-    stm r0!, {r1, r5, r6, r7}
-    bx lr
+	ldm r1!, {r2, r3, r4}
+	ldm r1, {r1, r5, r6, r7}
+	mov r12, r0
+	movs r0, #1
+	rsbs r0, r0, #0
+	mov r8, r2
+	adds r2, r2, r0
+	mov r2, r3
+	adcs r2, r0
+	adcs r0, r4
+	movs r0, #0
+	adcs r0, r1
+	movs r0, #0
+	adcs r0, r5
+	movs r0, #0
+	adcs r0, r6
+	movs r0, #0
+	adcs r0, r7
+	movs r0, #0
+	adcs r0, r0
+	rsbs r0, r0, #0
+	mov r2, r8
+	adds r2, r2, r0
+	adcs r3, r0
+	adcs r4, r0
+	movs r0, #0
+	adcs r1, r0
+	adcs r5, r0
+	adcs r6, r0
+	adcs r7, r0
+	mov r0, r12
+	stm r0!, {r2, r3, r4}
+	stm r0!, {r1, r5, r6, r7}
+	bx lr
 END mote_p224_reduce
 
 /* Runs into mote_p224_choose. */
 ENTRY mote_p224_choose_at, mote_p224_choose
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
-    add r2, r4
-    subs r4, #28
-    ldr r3, [r4]
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
+	add r2, r4
+	subs r4, #28
+	ldr r3, [r4]
 END mote_p224_choose_at
 
 /* r = mask ? b : a. */
 FUNCTION mote_p224_choose
-    movs r4, #28
-    add r4, r0
-    mov r12, r4
+	movs r4, #28
+	add r4, r0
+	mov r12, r4
 .Lmote_p224_choose_next:
-    ldm r1!, {r4}
-    ldm r2!, {r6}
-    eors r6, r4
-    ands r6, r3
-    eors r4, r6
-    stm r0!, {r4}
-    cmp r0, r12
-    bne .Lmote_p224_choose_next
-    bx lr
+	ldm r1!, {r4}
+	ldm r2!, {r6}
+	eors r6, r4
+	ands r6, r3
+	eors r4, r6
+	stm r0!, {r4}
+	cmp r0, r12
+	bne .Lmote_p224_choose_next
+	bx lr
 END mote_p224_choose
 
 /* Runs into mote_p224_swap. */
 ENTRY mote_p224_swap_at, mote_p224_swap
-    ldr r4, [sp]
-    add r1, r4
-    add r2, r4
-    subs r4, #28
-    ldr r3, [r4]
+	ldr r4, [sp]
+	add r1, r4
+	add r2, r4
+	subs r4, #28
+	ldr r3, [r4]
 END mote_p224_swap_at
 
 /* Exchanges a and b where mask is set. */
 FUNCTION mote_p224_swap
-    movs r4, #28
-    add r4, r1
-    mov r12, r4
+	movs r4, #28
+	add r4, r1
+	mov r12, r4
 .Lmote_p224_swap_next:
-    ldm r1!, {r4}
-    ldm r2!, {r6}
-    subs r1, #4
-    subs r2, #4
-    mov r0, r4
-    eors r0, r6
-    ands r0, r3
-    eors r4, r0
-    eors r6, r0
-    stm r1!, {r4}
-    stm r2!, {r6}
-    cmp r1, r12
-    bne .Lmote_p224_swap_next
-    bx lr
+	ldm r1!, {r4}
+	ldm r2!, {r6}
+	subs r1, #4
+	subs r2, #4
+	mov r0, r4
+	eors r0, r6
+	ands r0, r3
+	eors r4, r0
+	eors r6, r0
+	stm r1!, {r4}
+	stm r2!, {r6}
+	cmp r1, r12
+	bne .Lmote_p224_swap_next
+	bx lr
 END mote_p224_swap
 
 /* Runs formula r1 of the set at r3, for a mote_formulas function that has pushed lr.
  * An odd address is code. An even one is a list of operations: a kernel's number in three bits
  * above r, then a, then b. A zero ends it. */
 ENTRY mote_p224_enter, mote_p224_leave
-    adds r0, #40
-    stm r0!, {r4, r5, r6, r7}
-    mov r4, r8
-    mov r5, r10
-    mov r6, r11
-    pop {r7}
-    stm r0!, {r2, r3, r4, r5, r6, r7}
-    adds r0, #4
-    push {r0}
-    mov r4, r3
+	adds r0, #40
+	stm r0!, {r4, r5, r6, r7}
+	mov r4, r8
+	mov r5, r10
+	mov r6, r11
+	pop {r7}
+	stm r0!, {r2, r3, r4, r5, r6, r7}
+	adds r0, #4
+	push {r0}
+	mov r4, r3
 .Lmote_p224_enter_search:
-    subs r4, #4
-    adds r3, #1
-    ldrb r5, [r3]
-    cmp r5, r1
-    bne .Lmote_p224_enter_search
-    ldr r4, [r4]
-    lsrs r5, r4, #1
-    bcc .Lmote_p224_enter_listed
-    bx r4
+	subs r4, #4
+	adds r3, #1
+	ldrb r5, [r3]
+	cmp r5, r1
+	bne .Lmote_p224_enter_search
+	ldr r4, [r4]
+	lsrs r5, r4, #1
+	bcc .Lmote_p224_enter_listed
+	bx r4
 .Lmote_p224_enter_operate:
-    lsls r0, r0, #27
-    lsrs r0, r0, #27
-    ldrb r1, [r4, #1]
-    ldrb r2, [r4, #2]
-    movs r6, #28
-    muls r0, r6
-    muls r1, r6
-    muls r2, r6
-    adds r4, #3
-    ldr r5, [sp]
-    subs r5, #4
-    str r4, [r5]
-    lsls r7, r7, #2
-    ldr r6, =mote_p224_kernels - 4
-    ldr r6, [r6, r7]
-    blx r6
-    ldr r5, [sp]
-    subs r5, #4
-    ldr r4, [r5]
+	lsls r0, r0, #27
+	lsrs r0, r0, #27
+	ldrb r1, [r4, #1]
+	ldrb r2, [r4, #2]
+	movs r6, #28
+	muls r0, r6
+	muls r1, r6
+	muls r2, r6
+	adds r4, #3
+	ldr r5, [sp]
+	subs r5, #4
+	str r4, [r5]
+	lsls r7, r7, #2
+	ldr r6, =mote_p224_kernels - 4
+	ldr r6, [r6, r7]
+	blx r6
+	ldr r5, [sp]
+	subs r5, #4
+	ldr r4, [r5]
 .Lmote_p224_enter_listed:
-    ldrb r0, [r4]
-    lsrs r7, r0, #5
-    bne .Lmote_p224_enter_operate
+	ldrb r0, [r4]
+	lsrs r7, r0, #5
+	bne .Lmote_p224_enter_operate
 END mote_p224_enter
 
 /* Returns to C. If the set handles secrets, wipes the kernels' stack. */
 FUNCTION mote_p224_leave
-    pop {r0}
-    subs r0, #28
-    ldm r0!, {r2, r3, r4, r5, r6, r7}
-    mov r8, r4
-    mov r10, r5
-    mov r11, r6
-    mov lr, r7
-    subs r0, #40
-    ldrb r3, [r3]
-    subs r3, #1
-    bne .Lmote_p224_leave_restore
-    movs r1, #0
-    movs r2, #0
-    movs r4, #0
-    movs r5, #0
-    movs r6, #0
-    movs r7, #0
-    push {r1, r2, r3, r4, r5, r6, r7}
-    push {r1, r2, r3, r4, r5, r6, r7}
-    push {r1, r2, r3, r4, r5, r6, r7}
-    push {r1, r2, r3, r4, r5, r6, r7}
-    push {r1, r2, r3}
-    add sp, #124
+	pop {r0}
+	subs r0, #28
+	ldm r0!, {r2, r3, r4, r5, r6, r7}
+	mov r8, r4
+	mov r10, r5
+	mov r11, r6
+	mov lr, r7
+	subs r0, #40
+	ldrb r3, [r3]
+	subs r3, #1
+	bne .Lmote_p224_leave_restore
+	movs r1, #0
+	movs r2, #0
+	movs r4, #0
+	movs r5, #0
+	movs r6, #0
+	movs r7, #0
+	push {r1, r2, r3, r4, r5, r6, r7}
+	push {r1, r2, r3, r4, r5, r6, r7}
+	push {r1, r2, r3, r4, r5, r6, r7}
+	push {r1, r2, r3, r4, r5, r6, r7}
+	push {r1, r2, r3}
+	add sp, #124
 .Lmote_p224_leave_restore:
-    ldm r0!, {r4, r5, r6, r7}
-    bx lr
+	ldm r0!, {r4, r5, r6, r7}
+	bx lr
 END mote_p224_leave
 
 /* The kernels that lists name, from number 1. */
 CONSTANT mote_p224_kernels, 4
-    .word mote_p224_mul_at
-    .word mote_p224_sqr_at
-    .word mote_p224_add_at
-    .word mote_p224_sub_at
-    .word mote_p224_reduce_at
-    .word mote_p224_choose_at
-    .word mote_p224_swap_at
+	.word mote_p224_mul_at
+	.word mote_p224_sqr_at
+	.word mote_p224_add_at
+	.word mote_p224_sub_at
+	.word mote_p224_reduce_at
+	.word mote_p224_choose_at
+	.word mote_p224_swap_at
 END mote_p224_kernels
 
-    .set width, 28
+	.set width, 28
 
 .macro SET register, value
-    .if \value > 255
-    SET \register, \value-255
-    adds \register, #255
-    .else
-    movs \register, #\value
-    .endif
+	.if \value > 255
+	SET \register, \value-255
+	adds \register, #255
+	.else
+	movs \register, #\value
+	.endif
 .endm
 
 #define CURVE(name) mote_p224_##name
@@ -756,60 +756,60 @@ END mote_p224_kernels
 
 /* Take the sequence from term k to term 2k, or to 2k + 1 where mask is set. */
 CONSTANT mote_p224_formula_lucas_step, 2
-    .byte 192, 8, 4 /* T0 = mask ? X : PY */
-    .byte 64, 0, 0 /* T0 = T0^2 */
-    .byte 128, 0, 5 /* T0 = T0 - Y */
-    .byte 33, 8, 4 /* T1 = PY * X */
-    .byte 129, 1, 6 /* T1 = T1 - Z */
-    .byte 200, 0, 1 /* PY = mask ? T1 : T0 */
-    .byte 196, 1, 0 /* X = mask ? T0 : T1 */
-    .byte 0
+	.byte 192, 8, 4 /* T0 = mask ? X : PY */
+	.byte 64, 0, 0 /* T0 = T0^2 */
+	.byte 128, 0, 5 /* T0 = T0 - Y */
+	.byte 33, 8, 4 /* T1 = PY * X */
+	.byte 129, 1, 6 /* T1 = T1 - Z */
+	.byte 200, 0, 1 /* PY = mask ? T1 : T0 */
+	.byte 196, 1, 0 /* X = mask ? T0 : T1 */
+	.byte 0
 END mote_p224_formula_lucas_step
 
 /* Given s in Z, R^2 in T0 and the plain integer 2 in T1, start the sequence for s - 2. */
 CONSTANT mote_p224_formula_lucas_start, 2
-    .byte 37, 0, 1 /* Y = T0 * T1 */
-    .byte 134, 6, 5 /* Z = Z - Y */
-    .byte 168, 5, 0 /* PY = Y mod p */
-    .byte 164, 6, 0 /* X = Z mod p */
-    .byte 0
+	.byte 37, 0, 1 /* Y = T0 * T1 */
+	.byte 134, 6, 5 /* Z = Z - Y */
+	.byte 168, 5, 0 /* PY = Y mod p */
+	.byte 164, 6, 0 /* X = Z mod p */
+	.byte 0
 END mote_p224_formula_lucas_start
 
 /* Set T0 to 0 if the term's square is 4, and set Z to 4s. */
 CONSTANT mote_p224_formula_lucas_check, 2
-    .byte 64, 8, 0 /* T0 = PY^2 */
-    .byte 97, 5, 5 /* T1 = Y + Y */
-    .byte 128, 0, 1 /* T0 = T0 - T1 */
-    .byte 160, 0, 0 /* T0 = T0 mod p */
-    .byte 97, 6, 5 /* T1 = Z + Y */
-    .byte 97, 1, 1 /* T1 = T1 + T1 */
-    .byte 102, 1, 1 /* Z = T1 + T1 */
-    .byte 0
+	.byte 64, 8, 0 /* T0 = PY^2 */
+	.byte 97, 5, 5 /* T1 = Y + Y */
+	.byte 128, 0, 1 /* T0 = T0 - T1 */
+	.byte 160, 0, 0 /* T0 = T0 mod p */
+	.byte 97, 6, 5 /* T1 = Z + Y */
+	.byte 97, 1, 1 /* T1 = T1 + T1 */
+	.byte 102, 1, 1 /* Z = T1 + T1 */
+	.byte 0
 END mote_p224_formula_lucas_check
 
 /* Halve PY, given R^2 in T0 and the plain integer 1/2 in T1. */
 CONSTANT mote_p224_formula_lucas_halve, 2
-    .byte 32, 0, 1 /* T0 = T0 * T1 */
-    .byte 40, 8, 0 /* PY = PY * T0 */
-    .byte 0
+	.byte 32, 0, 1 /* T0 = T0 * T1 */
+	.byte 40, 8, 0 /* PY = PY * T0 */
+	.byte 0
 END mote_p224_formula_lucas_halve
 
 /* A mote_formulas function: see field/engine.h. */
 FUNCTION mote_p224_import_formulas
-    push {lr}
-    adr r3, .Lmote_p224_import_formulas_set
-    bl mote_p224_enter
-    .balign 4
-    .word mote_p224_formula_export_point
-    .word mote_p224_formula_import_point
-    .word mote_p224_formula_root_start
-    .word mote_p224_formula_lucas_halve
-    .word mote_p224_formula_lucas_check
-    .word mote_p224_formula_lucas_start
-    .word mote_p224_formula_lucas_step
+	push {lr}
+	adr r3, .Lmote_p224_import_formulas_set
+	bl mote_p224_enter
+	.balign 4
+	.word mote_p224_formula_export_point
+	.word mote_p224_formula_import_point
+	.word mote_p224_formula_root_start
+	.word mote_p224_formula_lucas_halve
+	.word mote_p224_formula_lucas_check
+	.word mote_p224_formula_lucas_start
+	.word mote_p224_formula_lucas_step
 .Lmote_p224_import_formulas_set:
-    /* Whether they handle secrets, and their numbers from the last one up. */
-    .byte 0, 21, 22, 23, 24, 20, 1, 7
+	/* Whether they handle secrets, and their numbers from the last one up. */
+	.byte 0, 21, 22, 23, 24, 20, 1, 7
 END mote_p224_import_formulas
 
 #endif

@@ -41,836 +41,836 @@
 
 /* Runs into mote_p256_mul_at. */
 ENTRY mote_p256_mul_onto, mote_p256_mul
-    mov r0, r1
+	mov r0, r1
 END mote_p256_mul_onto
 
 /* Runs into mote_p256_mul. */
 ENTRY mote_p256_mul_at, mote_p256_mul
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
-    add r2, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
+	add r2, r4
 END mote_p256_mul_at
 
 /* r = a * b / 2^256. r may not be b. */
 FUNCTION mote_p256_mul
-    push {r0, r1, r2, lr}
-    bl mote_p256_half_mul
-    adds r4, r4, r0
-    adcs r3, r6
-    adcs r5, r1
-    adcs r2, r4
-    adcs r7, r6
-    /* Divide by 2^128. */
-    push {r3, r5}
-    movs r5, #0
-    adcs r5, r1
-    movs r3, #0
-    adcs r3, r4
-    mov r12, r3
-    movs r3, #0
-    adcs r3, r3
-    mov r8, r3
-    movs r3, #0
-    mov r10, r5
-    subs r5, r3, r0
-    mov r11, r5
-    mov r5, r0
-    sbcs r5, r6
-    sbcs r6, r1
-    sbcs r1, r4
-    sbcs r4, r3
-    adds r2, r2, r0
-    mov r0, r11
-    adcs r0, r7
-    mov r7, r10
-    adcs r7, r5
-    mov r5, r12
-    adcs r5, r6
-    mov r6, r8
-    adcs r6, r1
-    adcs r4, r3
-    push {r0, r2, r4, r5, r6, r7}
-    ldr r1, [sp, #36]
-    ldr r2, [sp, #40]
-    adds r1, #16
-    adds r2, #16
-    bl mote_p256_half_mul
-    mov r12, r7
-    ldr r7, [sp, #24]
-    adds r0, r0, r7
-    ldr r7, [sp, #28]
-    adcs r7, r6
-    ldr r6, [sp, #4]
-    adcs r6, r1
-    /* The distances between the halves wait in r. */
-    ldr r1, [sp]
-    adcs r1, r4
-    ldr r4, [sp, #20]
-    adcs r4, r3
-    ldr r3, [sp, #12]
-    adcs r3, r5
-    ldr r5, [sp, #16]
-    adcs r5, r2
-    ldr r2, [sp, #8]
-    str r5, [sp, #28]
-    mov r5, r12
-    adcs r5, r2
-    add sp, #28
-    push {r3, r4, r5}
-    movs r2, #0
-    adcs r2, r2
-    push {r0, r1, r2, r6, r7}
-    ldr r2, [sp, #40]
-    ldm r2!, {r1, r3, r4, r5}
-    ldm r2, {r0, r2, r6, r7}
-    subs r1, r1, r0
-    sbcs r3, r2
-    sbcs r4, r6
-    sbcs r5, r7
-    sbcs r0, r0
-    eors r1, r0
-    eors r3, r0
-    subs r1, r1, r0
-    eors r5, r0
-    sbcs r3, r0
-    eors r4, r0
-    sbcs r4, r0
-    sbcs r5, r0
-    ldr r2, [sp, #36]
-    stm r2!, {r1, r3, r4, r5}
-    ldr r1, [sp, #44]
-    ldm r1!, {r3, r4, r5, r6}
-    mov r12, r2
-    mov r8, r0
-    ldm r1, {r0, r1, r2, r7}
-    subs r0, r0, r3
-    sbcs r1, r4
-    sbcs r2, r5
-    sbcs r7, r6
-    sbcs r3, r3
-    eors r0, r3
-    subs r0, r0, r3
-    eors r1, r3
-    mov r4, r8
-    eors r4, r3
-    sbcs r1, r3
-    eors r2, r3
-    sbcs r2, r3
-    eors r7, r3
-    sbcs r7, r3
-    mov r3, r12
-    stm r3!, {r0, r1, r2, r7}
-    subs r3, #16
-    str r4, [sp, #44]
-    ldr r1, [sp, #36]
-    mov r2, r3
-    bl mote_p256_half_mul
-    mov r12, r2
-    ldr r2, [sp, #44]
-    eors r0, r2
-    cmn r2, r2
-    eors r7, r2
-    eors r1, r2
-    eors r6, r2
-    mov r8, r7
-    ldr r7, [sp]
-    adcs r0, r7
-    eors r4, r2
-    eors r5, r2
-    ldr r7, [sp, #16]
-    adcs r6, r7
-    ldr r7, [sp, #12]
-    adcs r1, r7
-    eors r3, r2
-    ldr r7, [sp, #4]
-    adcs r4, r7
-    ldr r7, [sp, #24]
-    adcs r3, r7
-    mov r7, r12
-    eors r7, r2
-    str r1, [sp, #40]
-    ldr r1, [sp, #20]
-    adcs r5, r1
-    ldr r1, [sp, #32]
-    adcs r7, r1
-    ldr r1, [sp, #28]
-    mov r12, r7
-    mov r7, r8
-    adcs r7, r1
-    ldr r1, [sp, #8]
-    adcs r2, r1
-    asrs r1, r2, #31
-    adds r4, r4, r0
-    adcs r3, r6
-    str r3, [sp, #44]
-    ldr r3, [sp, #40]
-    adcs r5, r3
-    /* Divide by 2^128. */
-    push {r5}
-    mov r5, r12
-    adcs r5, r4
-    adcs r7, r6
-    adcs r2, r3
-    mov r12, r2
-    mov r2, r1
-    adcs r2, r4
-    /* Subtract the multiple of p that the top words predict. */
-    mov r8, r2
-    movs r2, #0
-    adcs r1, r2
-    mov r10, r1
-    asrs r1, r1, #31
-    mov r11, r1
-    subs r1, r2, r0
-    mov lr, r1
-    mov r1, r0
-    sbcs r1, r6
-    sbcs r6, r3
-    sbcs r3, r4
-    sbcs r4, r2
-    adds r5, r5, r0
-    mov r0, lr
-    adcs r0, r7
-    mov r7, r12
-    adcs r7, r1
-    mov r1, r8
-    adcs r1, r6
-    mov r6, r10
-    adcs r6, r3
-    mov r3, r11
-    adcs r4, r3
-    adcs r3, r2
-    ldr r2, [sp, #48]
-    mov r12, r3
-    ldr r3, [sp, #4]
-    adds r2, r2, r3
-    ldr r3, [sp, #20]
-    mov r8, r2
-    ldr r2, [sp]
-    adcs r2, r3
-    ldr r3, [sp, #16]
-    adcs r3, r5
-    ldr r5, [sp, #8]
-    adcs r5, r0
-    ldr r0, [sp, #28]
-    adcs r0, r7
-    ldr r7, [sp, #24]
-    adcs r7, r1
-    ldr r1, [sp, #36]
-    adcs r1, r6
-    ldr r6, [sp, #32]
-    adcs r6, r4
-    ldr r4, [sp, #12]
-    mov r10, r1
-    mov r1, r12
-    adcs r1, r4
-    cmn r6, r1
-    movs r4, #0
-    adcs r1, r4
-    mov r12, r6
-    rsbs r6, r1, #0
-    mov r11, r7
-    sbcs r7, r7
-    mov lr, r0
-    mov r0, r8
-    adds r0, r0, r1
-    adcs r2, r4
-    adcs r3, r4
-    adcs r5, r6
-    ldr r4, [sp, #40]
-    stm r4!, {r0, r2, r3, r5}
-    mov r0, lr
-    adcs r0, r7
-    add r6, r7
-    add r1, r7
-    mov r2, r11
-    adcs r2, r7
-    mov r3, r10
-    adcs r3, r6
-    mov r5, r12
-    adcs r5, r1
-    stm r4!, {r0, r2, r3, r5}
-    add sp, #52
-    pop {pc}
+	push {r0, r1, r2, lr}
+	bl mote_p256_half_mul
+	adds r4, r4, r0
+	adcs r3, r6
+	adcs r5, r1
+	adcs r2, r4
+	adcs r7, r6
+	/* Divide by 2^128. */
+	push {r3, r5}
+	movs r5, #0
+	adcs r5, r1
+	movs r3, #0
+	adcs r3, r4
+	mov r12, r3
+	movs r3, #0
+	adcs r3, r3
+	mov r8, r3
+	movs r3, #0
+	mov r10, r5
+	subs r5, r3, r0
+	mov r11, r5
+	mov r5, r0
+	sbcs r5, r6
+	sbcs r6, r1
+	sbcs r1, r4
+	sbcs r4, r3
+	adds r2, r2, r0
+	mov r0, r11
+	adcs r0, r7
+	mov r7, r10
+	adcs r7, r5
+	mov r5, r12
+	adcs r5, r6
+	mov r6, r8
+	adcs r6, r1
+	adcs r4, r3
+	push {r0, r2, r4, r5, r6, r7}
+	ldr r1, [sp, #36]
+	ldr r2, [sp, #40]
+	adds r1, #16
+	adds r2, #16
+	bl mote_p256_half_mul
+	mov r12, r7
+	ldr r7, [sp, #24]
+	adds r0, r0, r7
+	ldr r7, [sp, #28]
+	adcs r7, r6
+	ldr r6, [sp, #4]
+	adcs r6, r1
+	/* The distances between the halves wait in r. */
+	ldr r1, [sp]
+	adcs r1, r4
+	ldr r4, [sp, #20]
+	adcs r4, r3
+	ldr r3, [sp, #12]
+	adcs r3, r5
+	ldr r5, [sp, #16]
+	adcs r5, r2
+	ldr r2, [sp, #8]
+	str r5, [sp, #28]
+	mov r5, r12
+	adcs r5, r2
+	add sp, #28
+	push {r3, r4, r5}
+	movs r2, #0
+	adcs r2, r2
+	push {r0, r1, r2, r6, r7}
+	ldr r2, [sp, #40]
+	ldm r2!, {r1, r3, r4, r5}
+	ldm r2, {r0, r2, r6, r7}
+	subs r1, r1, r0
+	sbcs r3, r2
+	sbcs r4, r6
+	sbcs r5, r7
+	sbcs r0, r0
+	eors r1, r0
+	eors r3, r0
+	subs r1, r1, r0
+	eors r5, r0
+	sbcs r3, r0
+	eors r4, r0
+	sbcs r4, r0
+	sbcs r5, r0
+	ldr r2, [sp, #36]
+	stm r2!, {r1, r3, r4, r5}
+	ldr r1, [sp, #44]
+	ldm r1!, {r3, r4, r5, r6}
+	mov r12, r2
+	mov r8, r0
+	ldm r1, {r0, r1, r2, r7}
+	subs r0, r0, r3
+	sbcs r1, r4
+	sbcs r2, r5
+	sbcs r7, r6
+	sbcs r3, r3
+	eors r0, r3
+	subs r0, r0, r3
+	eors r1, r3
+	mov r4, r8
+	eors r4, r3
+	sbcs r1, r3
+	eors r2, r3
+	sbcs r2, r3
+	eors r7, r3
+	sbcs r7, r3
+	mov r3, r12
+	stm r3!, {r0, r1, r2, r7}
+	subs r3, #16
+	str r4, [sp, #44]
+	ldr r1, [sp, #36]
+	mov r2, r3
+	bl mote_p256_half_mul
+	mov r12, r2
+	ldr r2, [sp, #44]
+	eors r0, r2
+	cmn r2, r2
+	eors r7, r2
+	eors r1, r2
+	eors r6, r2
+	mov r8, r7
+	ldr r7, [sp]
+	adcs r0, r7
+	eors r4, r2
+	eors r5, r2
+	ldr r7, [sp, #16]
+	adcs r6, r7
+	ldr r7, [sp, #12]
+	adcs r1, r7
+	eors r3, r2
+	ldr r7, [sp, #4]
+	adcs r4, r7
+	ldr r7, [sp, #24]
+	adcs r3, r7
+	mov r7, r12
+	eors r7, r2
+	str r1, [sp, #40]
+	ldr r1, [sp, #20]
+	adcs r5, r1
+	ldr r1, [sp, #32]
+	adcs r7, r1
+	ldr r1, [sp, #28]
+	mov r12, r7
+	mov r7, r8
+	adcs r7, r1
+	ldr r1, [sp, #8]
+	adcs r2, r1
+	asrs r1, r2, #31
+	adds r4, r4, r0
+	adcs r3, r6
+	str r3, [sp, #44]
+	ldr r3, [sp, #40]
+	adcs r5, r3
+	/* Divide by 2^128. */
+	push {r5}
+	mov r5, r12
+	adcs r5, r4
+	adcs r7, r6
+	adcs r2, r3
+	mov r12, r2
+	mov r2, r1
+	adcs r2, r4
+	/* Subtract the multiple of p that the top words predict. */
+	mov r8, r2
+	movs r2, #0
+	adcs r1, r2
+	mov r10, r1
+	asrs r1, r1, #31
+	mov r11, r1
+	subs r1, r2, r0
+	mov lr, r1
+	mov r1, r0
+	sbcs r1, r6
+	sbcs r6, r3
+	sbcs r3, r4
+	sbcs r4, r2
+	adds r5, r5, r0
+	mov r0, lr
+	adcs r0, r7
+	mov r7, r12
+	adcs r7, r1
+	mov r1, r8
+	adcs r1, r6
+	mov r6, r10
+	adcs r6, r3
+	mov r3, r11
+	adcs r4, r3
+	adcs r3, r2
+	ldr r2, [sp, #48]
+	mov r12, r3
+	ldr r3, [sp, #4]
+	adds r2, r2, r3
+	ldr r3, [sp, #20]
+	mov r8, r2
+	ldr r2, [sp]
+	adcs r2, r3
+	ldr r3, [sp, #16]
+	adcs r3, r5
+	ldr r5, [sp, #8]
+	adcs r5, r0
+	ldr r0, [sp, #28]
+	adcs r0, r7
+	ldr r7, [sp, #24]
+	adcs r7, r1
+	ldr r1, [sp, #36]
+	adcs r1, r6
+	ldr r6, [sp, #32]
+	adcs r6, r4
+	ldr r4, [sp, #12]
+	mov r10, r1
+	mov r1, r12
+	adcs r1, r4
+	cmn r6, r1
+	movs r4, #0
+	adcs r1, r4
+	mov r12, r6
+	rsbs r6, r1, #0
+	mov r11, r7
+	sbcs r7, r7
+	mov lr, r0
+	mov r0, r8
+	adds r0, r0, r1
+	adcs r2, r4
+	adcs r3, r4
+	adcs r5, r6
+	ldr r4, [sp, #40]
+	stm r4!, {r0, r2, r3, r5}
+	mov r0, lr
+	adcs r0, r7
+	add r6, r7
+	add r1, r7
+	mov r2, r11
+	adcs r2, r7
+	mov r3, r10
+	adcs r3, r6
+	mov r5, r12
+	adcs r5, r1
+	stm r4!, {r0, r2, r3, r5}
+	add sp, #52
+	pop {pc}
 END mote_p256_mul
 
 /* Runs into mote_p256_sqr_at. */
 ENTRY mote_p256_sqr_onto, mote_p256_sqr
-    mov r0, r1
+	mov r0, r1
 END mote_p256_sqr_onto
 
 /* Runs into mote_p256_sqr. */
 ENTRY mote_p256_sqr_at, mote_p256_sqr
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
 END mote_p256_sqr_at
 
 /* r = a^2 / 2^256. */
 FUNCTION mote_p256_sqr
-    push {r0, r1, lr}
-    bl mote_p256_half_sqr
-    /* Divide by 2^128. */
-    adds r5, r5, r7
-    adcs r1, r4
-    mov r6, r11
-    adcs r3, r6
-    adcs r2, r5
-    adcs r0, r4
-    push {r1, r3}
-    movs r3, #0
-    adcs r3, r6
-    movs r1, #0
-    adcs r1, r5
-    mov r12, r1
-    movs r1, #0
-    adcs r1, r1
-    mov r8, r1
-    movs r1, #0
-    mov r10, r3
-    subs r3, r1, r7
-    mov lr, r0
-    mov r0, r7
-    sbcs r0, r4
-    sbcs r4, r6
-    sbcs r6, r5
-    sbcs r5, r1
-    adds r2, r2, r7
-    mov r7, lr
-    adcs r7, r3
-    mov r3, r10
-    adcs r3, r0
-    mov r0, r12
-    adcs r0, r4
-    mov r4, r8
-    adcs r4, r6
-    adcs r5, r1
-    push {r0, r2, r3, r4, r5, r7}
-    ldr r1, [sp, #36]
-    adds r1, #16
-    bl mote_p256_half_sqr
-    ldr r6, [sp, #24]
-    adds r7, r7, r6
-    ldr r6, [sp, #28]
-    adcs r6, r4
-    ldr r4, [sp, #4]
-    str r6, [sp, #28]
-    mov r6, r11
-    adcs r6, r4
-    ldr r4, [sp, #20]
-    adcs r4, r5
-    ldr r5, [sp, #8]
-    adcs r5, r1
-    ldr r1, [sp]
-    adcs r1, r3
-    ldr r3, [sp, #12]
-    adcs r3, r2
-    ldr r2, [sp, #16]
-    adcs r2, r0
-    add sp, #28
-    push {r1, r2, r3, r5}
-    /* The distances between the halves wait in r. */
-    movs r0, #0
-    adcs r0, r0
-    push {r0, r4, r6, r7}
-    ldr r0, [sp, #40]
-    ldm r0!, {r1, r2, r3, r5}
-    ldm r0, {r0, r4, r6, r7}
-    subs r1, r1, r0
-    sbcs r2, r4
-    sbcs r3, r6
-    sbcs r5, r7
-    sbcs r0, r0
-    eors r5, r0
-    eors r1, r0
-    eors r2, r0
-    subs r1, r1, r0
-    eors r3, r0
-    sbcs r2, r0
-    sbcs r3, r0
-    sbcs r5, r0
-    ldr r0, [sp, #36]
-    stm r0!, {r1, r2, r3, r5}
-    ldr r1, [sp, #36]
-    bl mote_p256_half_sqr
-    ldr r6, [sp, #12]
-    subs r7, r6, r7
-    ldr r6, [sp, #32]
-    sbcs r6, r4
-    mov r4, r11
-    str r6, [sp, #40]
-    ldr r6, [sp, #8]
-    sbcs r6, r4
-    ldr r4, [sp, #4]
-    sbcs r4, r5
-    ldr r5, [sp, #28]
-    sbcs r5, r1
-    ldr r1, [sp, #16]
-    sbcs r1, r3
-    ldr r3, [sp, #24]
-    sbcs r3, r2
-    ldr r2, [sp, #20]
-    sbcs r2, r0
-    movs r0, #0
-    mov r12, r2
-    ldr r2, [sp]
-    sbcs r2, r0
-    asrs r0, r2, #31
-    adds r4, r4, r7
-    mov r8, r7
-    ldr r7, [sp, #40]
-    adcs r5, r7
-    adcs r1, r6
-    adcs r3, r4
-    push {r1, r5}
-    mov r1, r12
-    adcs r1, r7
-    adcs r2, r6
-    mov r5, r0
-    adcs r5, r4
-    mov r12, r5
-    movs r5, #0
-    adcs r0, r5
-    mov r10, r2
-    mov r2, r8
-    mov r11, r1
-    subs r1, r5, r2
-    mov lr, r1
-    mov r1, r8
-    sbcs r1, r7
-    sbcs r7, r6
-    sbcs r6, r4
-    sbcs r4, r5
-    asrs r5, r0, #31
-    adds r3, r3, r2
-    mov r2, lr
-    mov r8, r3
-    mov r3, r11
-    adcs r3, r2
-    mov r2, r10
-    adcs r2, r1
-    mov r1, r12
-    adcs r1, r7
-    adcs r0, r6
-    adcs r4, r5
-    movs r6, #0
-    adcs r5, r6
-    ldr r7, [sp, #4]
-    ldr r6, [sp, #20]
-    adds r7, r7, r6
-    ldr r6, [sp, #40]
-    mov r12, r7
-    ldr r7, [sp]
-    adcs r7, r6
-    ldr r6, [sp, #16]
-    mov r10, r7
-    mov r7, r8
-    adcs r7, r6
-    ldr r6, [sp, #12]
-    adcs r6, r3
-    ldr r3, [sp, #36]
-    adcs r3, r2
-    ldr r2, [sp, #24]
-    adcs r2, r1
-    ldr r1, [sp, #32]
-    adcs r1, r0
-    ldr r0, [sp, #28]
-    adcs r0, r4
-    ldr r4, [sp, #8]
-    adcs r4, r5
-    cmn r0, r4
-    movs r5, #0
-    adcs r4, r5
-    mov r8, r0
-    rsbs r0, r4, #0
-    mov r11, r1
-    sbcs r1, r1
-    mov lr, r2
-    mov r2, r12
-    adds r2, r2, r4
-    add r4, r1
-    /* Divide by 2^128. */
-    mov r12, r4
-    mov r4, r10
-    adcs r4, r5
-    adcs r7, r5
-    adcs r6, r0
-    adcs r3, r1
-    /* Subtract the multiple of p that the top words predict. */
-    mov r5, lr
-    adcs r5, r1
-    add r0, r1
-    mov r1, r11
-    adcs r1, r0
-    ldr r0, [sp, #44]
-    stm r0!, {r2, r4, r7}
-    stm r0!, {r6}
-    mov r2, r12
-    mov r4, r8
-    adcs r4, r2
-    stm r0!, {r3, r5}
-    stm r0!, {r1, r4}
-    add sp, #52
-    pop {pc}
+	push {r0, r1, lr}
+	bl mote_p256_half_sqr
+	/* Divide by 2^128. */
+	adds r5, r5, r7
+	adcs r1, r4
+	mov r6, r11
+	adcs r3, r6
+	adcs r2, r5
+	adcs r0, r4
+	push {r1, r3}
+	movs r3, #0
+	adcs r3, r6
+	movs r1, #0
+	adcs r1, r5
+	mov r12, r1
+	movs r1, #0
+	adcs r1, r1
+	mov r8, r1
+	movs r1, #0
+	mov r10, r3
+	subs r3, r1, r7
+	mov lr, r0
+	mov r0, r7
+	sbcs r0, r4
+	sbcs r4, r6
+	sbcs r6, r5
+	sbcs r5, r1
+	adds r2, r2, r7
+	mov r7, lr
+	adcs r7, r3
+	mov r3, r10
+	adcs r3, r0
+	mov r0, r12
+	adcs r0, r4
+	mov r4, r8
+	adcs r4, r6
+	adcs r5, r1
+	push {r0, r2, r3, r4, r5, r7}
+	ldr r1, [sp, #36]
+	adds r1, #16
+	bl mote_p256_half_sqr
+	ldr r6, [sp, #24]
+	adds r7, r7, r6
+	ldr r6, [sp, #28]
+	adcs r6, r4
+	ldr r4, [sp, #4]
+	str r6, [sp, #28]
+	mov r6, r11
+	adcs r6, r4
+	ldr r4, [sp, #20]
+	adcs r4, r5
+	ldr r5, [sp, #8]
+	adcs r5, r1
+	ldr r1, [sp]
+	adcs r1, r3
+	ldr r3, [sp, #12]
+	adcs r3, r2
+	ldr r2, [sp, #16]
+	adcs r2, r0
+	add sp, #28
+	push {r1, r2, r3, r5}
+	/* The distances between the halves wait in r. */
+	movs r0, #0
+	adcs r0, r0
+	push {r0, r4, r6, r7}
+	ldr r0, [sp, #40]
+	ldm r0!, {r1, r2, r3, r5}
+	ldm r0, {r0, r4, r6, r7}
+	subs r1, r1, r0
+	sbcs r2, r4
+	sbcs r3, r6
+	sbcs r5, r7
+	sbcs r0, r0
+	eors r5, r0
+	eors r1, r0
+	eors r2, r0
+	subs r1, r1, r0
+	eors r3, r0
+	sbcs r2, r0
+	sbcs r3, r0
+	sbcs r5, r0
+	ldr r0, [sp, #36]
+	stm r0!, {r1, r2, r3, r5}
+	ldr r1, [sp, #36]
+	bl mote_p256_half_sqr
+	ldr r6, [sp, #12]
+	subs r7, r6, r7
+	ldr r6, [sp, #32]
+	sbcs r6, r4
+	mov r4, r11
+	str r6, [sp, #40]
+	ldr r6, [sp, #8]
+	sbcs r6, r4
+	ldr r4, [sp, #4]
+	sbcs r4, r5
+	ldr r5, [sp, #28]
+	sbcs r5, r1
+	ldr r1, [sp, #16]
+	sbcs r1, r3
+	ldr r3, [sp, #24]
+	sbcs r3, r2
+	ldr r2, [sp, #20]
+	sbcs r2, r0
+	movs r0, #0
+	mov r12, r2
+	ldr r2, [sp]
+	sbcs r2, r0
+	asrs r0, r2, #31
+	adds r4, r4, r7
+	mov r8, r7
+	ldr r7, [sp, #40]
+	adcs r5, r7
+	adcs r1, r6
+	adcs r3, r4
+	push {r1, r5}
+	mov r1, r12
+	adcs r1, r7
+	adcs r2, r6
+	mov r5, r0
+	adcs r5, r4
+	mov r12, r5
+	movs r5, #0
+	adcs r0, r5
+	mov r10, r2
+	mov r2, r8
+	mov r11, r1
+	subs r1, r5, r2
+	mov lr, r1
+	mov r1, r8
+	sbcs r1, r7
+	sbcs r7, r6
+	sbcs r6, r4
+	sbcs r4, r5
+	asrs r5, r0, #31
+	adds r3, r3, r2
+	mov r2, lr
+	mov r8, r3
+	mov r3, r11
+	adcs r3, r2
+	mov r2, r10
+	adcs r2, r1
+	mov r1, r12
+	adcs r1, r7
+	adcs r0, r6
+	adcs r4, r5
+	movs r6, #0
+	adcs r5, r6
+	ldr r7, [sp, #4]
+	ldr r6, [sp, #20]
+	adds r7, r7, r6
+	ldr r6, [sp, #40]
+	mov r12, r7
+	ldr r7, [sp]
+	adcs r7, r6
+	ldr r6, [sp, #16]
+	mov r10, r7
+	mov r7, r8
+	adcs r7, r6
+	ldr r6, [sp, #12]
+	adcs r6, r3
+	ldr r3, [sp, #36]
+	adcs r3, r2
+	ldr r2, [sp, #24]
+	adcs r2, r1
+	ldr r1, [sp, #32]
+	adcs r1, r0
+	ldr r0, [sp, #28]
+	adcs r0, r4
+	ldr r4, [sp, #8]
+	adcs r4, r5
+	cmn r0, r4
+	movs r5, #0
+	adcs r4, r5
+	mov r8, r0
+	rsbs r0, r4, #0
+	mov r11, r1
+	sbcs r1, r1
+	mov lr, r2
+	mov r2, r12
+	adds r2, r2, r4
+	add r4, r1
+	/* Divide by 2^128. */
+	mov r12, r4
+	mov r4, r10
+	adcs r4, r5
+	adcs r7, r5
+	adcs r6, r0
+	adcs r3, r1
+	/* Subtract the multiple of p that the top words predict. */
+	mov r5, lr
+	adcs r5, r1
+	add r0, r1
+	mov r1, r11
+	adcs r1, r0
+	ldr r0, [sp, #44]
+	stm r0!, {r2, r4, r7}
+	stm r0!, {r6}
+	mov r2, r12
+	mov r4, r8
+	adcs r4, r2
+	stm r0!, {r3, r5}
+	stm r0!, {r1, r4}
+	add sp, #52
+	pop {pc}
 END mote_p256_sqr
 
 /* Runs into mote_p256_add_at. */
 ENTRY mote_p256_add_onto, mote_p256_add
-    mov r0, r1
+	mov r0, r1
 END mote_p256_add_onto
 
 /* Runs into mote_p256_add. */
 ENTRY mote_p256_add_at, mote_p256_add
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
-    add r2, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
+	add r2, r4
 END mote_p256_add_at
 
 /* r = a + b. */
 FUNCTION mote_p256_add
-    ldm r1!, {r3, r4, r5, r6}
-    mov r12, r0
-    ldm r2!, {r0, r7}
-    adds r3, r3, r0
-    adcs r4, r7
-    ldm r2!, {r0, r7}
-    adcs r5, r0
-    adcs r6, r7
-    mov r8, r6
-    ldm r1, {r0, r1, r6, r7}
-    mov r10, r5
-    mov r11, r4
-    ldm r2!, {r4, r5}
-    adcs r0, r4
-    adcs r1, r5
-    ldm r2, {r2, r4}
-    adcs r6, r2
-    adcs r7, r4
-    movs r2, #0
-    adcs r2, r2
-    /* Subtract the multiple of p that the top words predict. */
-    cmn r7, r2
-    movs r4, #0
-    adcs r2, r4
-    rsbs r5, r2, #0
-    push {r7}
-    sbcs r7, r7
-    adds r3, r3, r2
-    push {r6}
-    mov r6, r11
-    adcs r6, r4
-    add r2, r7
-    mov r11, r2
-    mov r2, r10
-    adcs r2, r4
-    mov r4, r8
-    adcs r4, r5
-    adcs r0, r7
-    adcs r1, r7
-    add r5, r7
-    mov r7, r12
-    stm r7!, {r3, r6}
-    stm r7!, {r2, r4}
-    ldr r2, [sp]
-    adcs r2, r5
-    mov r3, r11
-    ldr r4, [sp, #4]
-    adcs r4, r3
-    stm r7!, {r0, r1, r2, r4}
-    add sp, #8
-    bx lr
+	ldm r1!, {r3, r4, r5, r6}
+	mov r12, r0
+	ldm r2!, {r0, r7}
+	adds r3, r3, r0
+	adcs r4, r7
+	ldm r2!, {r0, r7}
+	adcs r5, r0
+	adcs r6, r7
+	mov r8, r6
+	ldm r1, {r0, r1, r6, r7}
+	mov r10, r5
+	mov r11, r4
+	ldm r2!, {r4, r5}
+	adcs r0, r4
+	adcs r1, r5
+	ldm r2, {r2, r4}
+	adcs r6, r2
+	adcs r7, r4
+	movs r2, #0
+	adcs r2, r2
+	/* Subtract the multiple of p that the top words predict. */
+	cmn r7, r2
+	movs r4, #0
+	adcs r2, r4
+	rsbs r5, r2, #0
+	push {r7}
+	sbcs r7, r7
+	adds r3, r3, r2
+	push {r6}
+	mov r6, r11
+	adcs r6, r4
+	add r2, r7
+	mov r11, r2
+	mov r2, r10
+	adcs r2, r4
+	mov r4, r8
+	adcs r4, r5
+	adcs r0, r7
+	adcs r1, r7
+	add r5, r7
+	mov r7, r12
+	stm r7!, {r3, r6}
+	stm r7!, {r2, r4}
+	ldr r2, [sp]
+	adcs r2, r5
+	mov r3, r11
+	ldr r4, [sp, #4]
+	adcs r4, r3
+	stm r7!, {r0, r1, r2, r4}
+	add sp, #8
+	bx lr
 END mote_p256_add
 
 /* Runs into mote_p256_sub_at. */
 ENTRY mote_p256_sub_onto, mote_p256_sub
-    mov r0, r1
+	mov r0, r1
 END mote_p256_sub_onto
 
 /* Runs into mote_p256_sub. */
 ENTRY mote_p256_sub_at, mote_p256_sub
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
-    add r2, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
+	add r2, r4
 END mote_p256_sub_at
 
 /* r = a - b. */
 FUNCTION mote_p256_sub
-    ldm r1!, {r3, r4, r5, r6}
-    mov r12, r0
-    ldm r2!, {r0, r7}
-    subs r3, r3, r0
-    sbcs r4, r7
-    ldm r2!, {r0, r7}
-    sbcs r5, r0
-    sbcs r6, r7
-    mov r8, r6
-    ldm r1, {r0, r1, r6, r7}
-    mov r10, r5
-    mov r11, r4
-    ldm r2!, {r4, r5}
-    sbcs r0, r4
-    sbcs r1, r5
-    ldm r2, {r2, r4}
-    sbcs r6, r2
-    sbcs r7, r4
-    /* After a borrow, add p. Add it twice where the last word is 0. */
-    sbcs r2, r2
-    rsbs r2, r2, #0
-    cmp r7, r2
-    sbcs r4, r4
-    subs r2, r2, r4
-    rsbs r4, r2, #0
-    sbcs r5, r5
-    subs r3, r3, r2
-    push {r7}
-    movs r7, #0
-    push {r6}
-    mov r6, r11
-    sbcs r6, r7
-    add r2, r5
-    mov r11, r2
-    mov r2, r10
-    sbcs r2, r7
-    mov r7, r8
-    sbcs r7, r4
-    sbcs r0, r5
-    sbcs r1, r5
-    add r4, r5
-    mov r5, r12
-    stm r5!, {r3, r6}
-    stm r5!, {r2, r7}
-    ldr r2, [sp]
-    sbcs r2, r4
-    mov r3, r11
-    ldr r4, [sp, #4]
-    sbcs r4, r3
-    stm r5!, {r0, r1, r2, r4}
-    add sp, #8
-    bx lr
+	ldm r1!, {r3, r4, r5, r6}
+	mov r12, r0
+	ldm r2!, {r0, r7}
+	subs r3, r3, r0
+	sbcs r4, r7
+	ldm r2!, {r0, r7}
+	sbcs r5, r0
+	sbcs r6, r7
+	mov r8, r6
+	ldm r1, {r0, r1, r6, r7}
+	mov r10, r5
+	mov r11, r4
+	ldm r2!, {r4, r5}
+	sbcs r0, r4
+	sbcs r1, r5
+	ldm r2, {r2, r4}
+	sbcs r6, r2
+	sbcs r7, r4
+	/* After a borrow, add p. Add it twice where the last word is 0. */
+	sbcs r2, r2
+	rsbs r2, r2, #0
+	cmp r7, r2
+	sbcs r4, r4
+	subs r2, r2, r4
+	rsbs r4, r2, #0
+	sbcs r5, r5
+	subs r3, r3, r2
+	push {r7}
+	movs r7, #0
+	push {r6}
+	mov r6, r11
+	sbcs r6, r7
+	add r2, r5
+	mov r11, r2
+	mov r2, r10
+	sbcs r2, r7
+	mov r7, r8
+	sbcs r7, r4
+	sbcs r0, r5
+	sbcs r1, r5
+	add r4, r5
+	mov r5, r12
+	stm r5!, {r3, r6}
+	stm r5!, {r2, r7}
+	ldr r2, [sp]
+	sbcs r2, r4
+	mov r3, r11
+	ldr r4, [sp, #4]
+	sbcs r4, r3
+	stm r5!, {r0, r1, r2, r4}
+	add sp, #8
+	bx lr
 END mote_p256_sub
 
 /* Runs into mote_p256_reduce. */
 ENTRY mote_p256_reduce_at, mote_p256_reduce
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
 END mote_p256_reduce_at
 
 /* r = a, below p. */
 FUNCTION mote_p256_reduce
-    movs r2, #1
-    rsbs r3, r2, #0
-    sbcs r4, r4
-    mov r5, r1
-    mov r12, r0
-    mov r8, r4
-    ldm r5!, {r0, r4, r6, r7}
-    adds r0, r0, r2
-    movs r0, #0
-    adcs r4, r0
-    adcs r6, r0
-    adcs r7, r3
-    ldm r5, {r4, r5, r6, r7}
-    mov r0, r8
-    adcs r4, r0
-    adcs r5, r0
-    add r3, r0
-    adcs r6, r3
-    add r2, r0
-    adcs r7, r2
-    movs r0, #0
-    adcs r0, r0
-    rsbs r2, r0, #0
-    sbcs r3, r3
-    ldm r1!, {r4, r5, r6, r7}
-    adds r4, r4, r0
-    mov r8, r0
-    movs r0, #0
-    adcs r5, r0
-    adcs r6, r0
-    adcs r7, r2
-    mov r0, r12
-    stm r0!, {r4, r5, r6, r7}
-    ldm r1, {r1, r4, r5, r6}
-    adcs r1, r3
-    adcs r4, r3
-    add r2, r3
-    adcs r5, r2
-    mov r2, r8
-    add r2, r3
-    adcs r6, r2
-    stm r0!, {r1, r4, r5, r6}
-    bx lr
+	movs r2, #1
+	rsbs r3, r2, #0
+	sbcs r4, r4
+	mov r5, r1
+	mov r12, r0
+	mov r8, r4
+	ldm r5!, {r0, r4, r6, r7}
+	adds r0, r0, r2
+	movs r0, #0
+	adcs r4, r0
+	adcs r6, r0
+	adcs r7, r3
+	ldm r5, {r4, r5, r6, r7}
+	mov r0, r8
+	adcs r4, r0
+	adcs r5, r0
+	add r3, r0
+	adcs r6, r3
+	add r2, r0
+	adcs r7, r2
+	movs r0, #0
+	adcs r0, r0
+	rsbs r2, r0, #0
+	sbcs r3, r3
+	ldm r1!, {r4, r5, r6, r7}
+	adds r4, r4, r0
+	mov r8, r0
+	movs r0, #0
+	adcs r5, r0
+	adcs r6, r0
+	adcs r7, r2
+	mov r0, r12
+	stm r0!, {r4, r5, r6, r7}
+	ldm r1, {r1, r4, r5, r6}
+	adcs r1, r3
+	adcs r4, r3
+	add r2, r3
+	adcs r5, r2
+	mov r2, r8
+	add r2, r3
+	adcs r6, r2
+	stm r0!, {r1, r4, r5, r6}
+	bx lr
 END mote_p256_reduce
 
 /* Runs into mote_p256_choose. */
 ENTRY mote_p256_choose_at, mote_p256_choose
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
-    add r2, r4
-    subs r4, #28
-    ldr r3, [r4]
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
+	add r2, r4
+	subs r4, #28
+	ldr r3, [r4]
 END mote_p256_choose_at
 
 /* r = mask ? b : a. */
 FUNCTION mote_p256_choose
-    movs r4, #32
-    add r4, r0
-    mov r12, r4
+	movs r4, #32
+	add r4, r0
+	mov r12, r4
 .Lmote_p256_choose_next:
-    ldm r1!, {r4, r5}
-    ldm r2!, {r6, r7}
-    eors r6, r4
-    ands r6, r3
-    eors r4, r6
-    eors r7, r5
-    ands r7, r3
-    eors r5, r7
-    stm r0!, {r4, r5}
-    cmp r0, r12
-    bne .Lmote_p256_choose_next
-    bx lr
+	ldm r1!, {r4, r5}
+	ldm r2!, {r6, r7}
+	eors r6, r4
+	ands r6, r3
+	eors r4, r6
+	eors r7, r5
+	ands r7, r3
+	eors r5, r7
+	stm r0!, {r4, r5}
+	cmp r0, r12
+	bne .Lmote_p256_choose_next
+	bx lr
 END mote_p256_choose
 
 /* Runs into mote_p256_swap. */
 ENTRY mote_p256_swap_at, mote_p256_swap
-    ldr r4, [sp]
-    add r1, r4
-    add r2, r4
-    subs r4, #28
-    ldr r3, [r4]
+	ldr r4, [sp]
+	add r1, r4
+	add r2, r4
+	subs r4, #28
+	ldr r3, [r4]
 END mote_p256_swap_at
 
 /* Exchanges a and b where mask is set. */
 FUNCTION mote_p256_swap
-    movs r4, #32
-    add r4, r1
-    mov r12, r4
+	movs r4, #32
+	add r4, r1
+	mov r12, r4
 .Lmote_p256_swap_next:
-    ldm r1!, {r4, r5}
-    ldm r2!, {r6, r7}
-    subs r1, #8
-    subs r2, #8
-    mov r0, r4
-    eors r0, r6
-    ands r0, r3
-    eors r4, r0
-    eors r6, r0
-    mov r0, r5
-    eors r0, r7
-    ands r0, r3
-    eors r5, r0
-    eors r7, r0
-    stm r1!, {r4, r5}
-    stm r2!, {r6, r7}
-    cmp r1, r12
-    bne .Lmote_p256_swap_next
-    bx lr
+	ldm r1!, {r4, r5}
+	ldm r2!, {r6, r7}
+	subs r1, #8
+	subs r2, #8
+	mov r0, r4
+	eors r0, r6
+	ands r0, r3
+	eors r4, r0
+	eors r6, r0
+	mov r0, r5
+	eors r0, r7
+	ands r0, r3
+	eors r5, r0
+	eors r7, r0
+	stm r1!, {r4, r5}
+	stm r2!, {r6, r7}
+	cmp r1, r12
+	bne .Lmote_p256_swap_next
+	bx lr
 END mote_p256_swap
 
 /* Runs formula r1 of the set at r3, for a mote_formulas function that has pushed lr.
  * An odd address is code. An even one is a list of operations: a kernel's number in three bits
  * above r, then a, then b. A zero ends it. */
 ENTRY mote_p256_enter, mote_p256_leave
-    adds r0, #52
-    stm r0!, {r4, r5, r6, r7}
-    mov r4, r8
-    mov r5, r10
-    mov r6, r11
-    pop {r7}
-    stm r0!, {r2, r3, r4, r5, r6, r7}
-    adds r0, #4
-    push {r0}
-    mov r4, r3
+	adds r0, #52
+	stm r0!, {r4, r5, r6, r7}
+	mov r4, r8
+	mov r5, r10
+	mov r6, r11
+	pop {r7}
+	stm r0!, {r2, r3, r4, r5, r6, r7}
+	adds r0, #4
+	push {r0}
+	mov r4, r3
 .Lmote_p256_enter_search:
-    subs r4, #4
-    adds r3, #1
-    ldrb r5, [r3]
-    cmp r5, r1
-    bne .Lmote_p256_enter_search
-    ldr r4, [r4]
-    lsrs r5, r4, #1
-    bcc .Lmote_p256_enter_listed
-    bx r4
+	subs r4, #4
+	adds r3, #1
+	ldrb r5, [r3]
+	cmp r5, r1
+	bne .Lmote_p256_enter_search
+	ldr r4, [r4]
+	lsrs r5, r4, #1
+	bcc .Lmote_p256_enter_listed
+	bx r4
 .Lmote_p256_enter_operate:
-    lsls r0, r0, #27
-    lsrs r0, r0, #27
-    ldrb r1, [r4, #1]
-    ldrb r2, [r4, #2]
-    movs r6, #32
-    muls r0, r6
-    muls r1, r6
-    muls r2, r6
-    adds r4, #3
-    ldr r5, [sp]
-    subs r5, #4
-    str r4, [r5]
-    lsls r7, r7, #2
-    ldr r6, =mote_p256_kernels - 4
-    ldr r6, [r6, r7]
-    blx r6
-    ldr r5, [sp]
-    subs r5, #4
-    ldr r4, [r5]
+	lsls r0, r0, #27
+	lsrs r0, r0, #27
+	ldrb r1, [r4, #1]
+	ldrb r2, [r4, #2]
+	movs r6, #32
+	muls r0, r6
+	muls r1, r6
+	muls r2, r6
+	adds r4, #3
+	ldr r5, [sp]
+	subs r5, #4
+	str r4, [r5]
+	lsls r7, r7, #2
+	ldr r6, =mote_p256_kernels - 4
+	ldr r6, [r6, r7]
+	blx r6
+	ldr r5, [sp]
+	subs r5, #4
+	ldr r4, [r5]
 .Lmote_p256_enter_listed:
-    ldrb r0, [r4]
-    lsrs r7, r0, #5
-    bne .Lmote_p256_enter_operate
+	ldrb r0, [r4]
+	lsrs r7, r0, #5
+	bne .Lmote_p256_enter_operate
 END mote_p256_enter
 
 /* Returns to C. If the set handles secrets, wipes the kernels' stack. */
 FUNCTION mote_p256_leave
-    pop {r0}
-    subs r0, #28
-    ldm r0!, {r2, r3, r4, r5, r6, r7}
-    mov r8, r4
-    mov r10, r5
-    mov r11, r6
-    mov lr, r7
-    subs r0, #40
-    ldrb r3, [r3]
-    subs r3, #1
-    bne .Lmote_p256_leave_restore
-    movs r1, #0
-    movs r2, #0
-    movs r4, #0
-    movs r5, #0
-    movs r6, #0
-    movs r7, #0
-    push {r1, r2, r3, r4, r5, r6, r7}
-    push {r1, r2, r3, r4, r5, r6, r7}
-    push {r1, r2, r3, r4, r5, r6, r7}
-    push {r1, r2}
-    add sp, #92
+	pop {r0}
+	subs r0, #28
+	ldm r0!, {r2, r3, r4, r5, r6, r7}
+	mov r8, r4
+	mov r10, r5
+	mov r11, r6
+	mov lr, r7
+	subs r0, #40
+	ldrb r3, [r3]
+	subs r3, #1
+	bne .Lmote_p256_leave_restore
+	movs r1, #0
+	movs r2, #0
+	movs r4, #0
+	movs r5, #0
+	movs r6, #0
+	movs r7, #0
+	push {r1, r2, r3, r4, r5, r6, r7}
+	push {r1, r2, r3, r4, r5, r6, r7}
+	push {r1, r2, r3, r4, r5, r6, r7}
+	push {r1, r2}
+	add sp, #92
 .Lmote_p256_leave_restore:
-    ldm r0!, {r4, r5, r6, r7}
-    bx lr
+	ldm r0!, {r4, r5, r6, r7}
+	bx lr
 END mote_p256_leave
 
 /* The kernels that lists name, from number 1. */
 CONSTANT mote_p256_kernels, 4
-    .word mote_p256_mul_at
-    .word mote_p256_sqr_at
-    .word mote_p256_add_at
-    .word mote_p256_sub_at
-    .word mote_p256_reduce_at
-    .word mote_p256_choose_at
-    .word mote_p256_swap_at
+	.word mote_p256_mul_at
+	.word mote_p256_sqr_at
+	.word mote_p256_add_at
+	.word mote_p256_sub_at
+	.word mote_p256_reduce_at
+	.word mote_p256_choose_at
+	.word mote_p256_swap_at
 END mote_p256_kernels
 
-    .set width, 32
+	.set width, 32
 
 .macro SET register, value
-    .if \value > 255
-    SET \register, \value-255
-    adds \register, #255
-    .else
-    movs \register, #\value
-    .endif
+	.if \value > 255
+	SET \register, \value-255
+	adds \register, #255
+	.else
+	movs \register, #\value
+	.endif
 .endm
 
 #define CURVE(name) mote_p256_##name
@@ -878,259 +878,259 @@ END mote_p256_kernels
 
 /* Square PY. */
 CONSTANT mote_p256_formula_root_square, 2
-    .byte 72, 8, 0 /* PY = PY^2 */
-    .byte 0
+	.byte 72, 8, 0 /* PY = PY^2 */
+	.byte 0
 END mote_p256_formula_root_square
 
 /* Multiply PY by Z. */
 CONSTANT mote_p256_formula_root_multiply, 2
-    .byte 40, 8, 6 /* PY = PY * Z */
-    .byte 0
+	.byte 40, 8, 6 /* PY = PY * Z */
+	.byte 0
 END mote_p256_formula_root_multiply
 
 /* Take (Q, R) to (Q - R, 2R), with the gap's square in Z. Excludes Q = R. */
 FUNCTION mote_p256_formula_hardened_rung
-    /* T2 = X * Z */
-    SET r0, 2*width
-    SET r1, 4*width
-    SET r2, 6*width
-    bl mote_p256_mul_at
-    /* T0 = T0 * Z */
-    SET r1, 0*width
-    SET r2, 6*width
-    bl mote_p256_mul_onto
-    /* Y = Y * T1 */
-    SET r1, 5*width
-    SET r2, 1*width
-    bl mote_p256_mul_onto
-    /* T1 = T1^2 */
-    SET r1, 1*width
-    bl mote_p256_sqr_onto
-    /* Z = T0 - Y */
-    SET r0, 6*width
-    SET r1, 0*width
-    SET r2, 5*width
-    bl mote_p256_sub_at
-    /* T0 = Z + T0 */
-    SET r1, 0*width
-    SET r2, 6*width
-    bl mote_p256_add_onto
-    /* T3 = T0 - T1 */
-    SET r0, 3*width
-    SET r1, 0*width
-    SET r2, 1*width
-    bl mote_p256_sub_at
-    /* T0 = T2 - Y */
-    SET r0, 0*width
-    SET r1, 2*width
-    SET r2, 5*width
-    bl mote_p256_sub_at
-    /* T0 = T1 * T0 */
-    SET r1, 0*width
-    SET r2, 1*width
-    bl mote_p256_mul_onto
-    /* X = T1 * Y */
-    SET r0, 4*width
-    SET r1, 1*width
-    SET r2, 5*width
-    bl mote_p256_mul_at
-    /* T2 = Z * Y */
-    SET r0, 2*width
-    SET r1, 6*width
-    SET r2, 5*width
-    bl mote_p256_mul_at
-    /* T0 = T2 + T0 */
-    SET r1, 0*width
-    SET r2, 2*width
-    bl mote_p256_add_onto
-    /* T2 = Z^2 */
-    SET r0, 2*width
-    SET r1, 6*width
-    bl mote_p256_sqr_at
-    /* T2 = T2 + T0 */
-    SET r1, 2*width
-    SET r2, 0*width
-    bl mote_p256_add_onto
-    /* Y = T0 * T1 */
-    SET r0, 5*width
-    SET r1, 0*width
-    SET r2, 1*width
-    bl mote_p256_mul_at
-    /* T0 = X + T2 */
-    SET r0, 0*width
-    SET r1, 4*width
-    SET r2, 2*width
-    bl mote_p256_add_at
-    /* T1 = T3 * T2 */
-    SET r0, 1*width
-    SET r1, 3*width
-    SET r2, 2*width
-    bl mote_p256_mul_at
-    /* T1 = T1 + Y */
-    SET r1, 1*width
-    SET r2, 5*width
-    bl mote_p256_add_onto
-    /* T2 = T2^2 */
-    SET r1, 2*width
-    bl mote_p256_sqr_onto
-    bl mote_p256_leave
+	/* T2 = X * Z */
+	SET r0, 2*width
+	SET r1, 4*width
+	SET r2, 6*width
+	bl mote_p256_mul_at
+	/* T0 = T0 * Z */
+	SET r1, 0*width
+	SET r2, 6*width
+	bl mote_p256_mul_onto
+	/* Y = Y * T1 */
+	SET r1, 5*width
+	SET r2, 1*width
+	bl mote_p256_mul_onto
+	/* T1 = T1^2 */
+	SET r1, 1*width
+	bl mote_p256_sqr_onto
+	/* Z = T0 - Y */
+	SET r0, 6*width
+	SET r1, 0*width
+	SET r2, 5*width
+	bl mote_p256_sub_at
+	/* T0 = Z + T0 */
+	SET r1, 0*width
+	SET r2, 6*width
+	bl mote_p256_add_onto
+	/* T3 = T0 - T1 */
+	SET r0, 3*width
+	SET r1, 0*width
+	SET r2, 1*width
+	bl mote_p256_sub_at
+	/* T0 = T2 - Y */
+	SET r0, 0*width
+	SET r1, 2*width
+	SET r2, 5*width
+	bl mote_p256_sub_at
+	/* T0 = T1 * T0 */
+	SET r1, 0*width
+	SET r2, 1*width
+	bl mote_p256_mul_onto
+	/* X = T1 * Y */
+	SET r0, 4*width
+	SET r1, 1*width
+	SET r2, 5*width
+	bl mote_p256_mul_at
+	/* T2 = Z * Y */
+	SET r0, 2*width
+	SET r1, 6*width
+	SET r2, 5*width
+	bl mote_p256_mul_at
+	/* T0 = T2 + T0 */
+	SET r1, 0*width
+	SET r2, 2*width
+	bl mote_p256_add_onto
+	/* T2 = Z^2 */
+	SET r0, 2*width
+	SET r1, 6*width
+	bl mote_p256_sqr_at
+	/* T2 = T2 + T0 */
+	SET r1, 2*width
+	SET r2, 0*width
+	bl mote_p256_add_onto
+	/* Y = T0 * T1 */
+	SET r0, 5*width
+	SET r1, 0*width
+	SET r2, 1*width
+	bl mote_p256_mul_at
+	/* T0 = X + T2 */
+	SET r0, 0*width
+	SET r1, 4*width
+	SET r2, 2*width
+	bl mote_p256_add_at
+	/* T1 = T3 * T2 */
+	SET r0, 1*width
+	SET r1, 3*width
+	SET r2, 2*width
+	bl mote_p256_mul_at
+	/* T1 = T1 + Y */
+	SET r1, 1*width
+	SET r2, 5*width
+	bl mote_p256_add_onto
+	/* T2 = T2^2 */
+	SET r1, 2*width
+	bl mote_p256_sqr_onto
+	bl mote_p256_leave
 END mote_p256_formula_hardened_rung
 
 /* Leave the ladder's 1/Z as the fraction T3 / Z. K holds LADDER_FACTOR. */
 CONSTANT mote_p256_formula_hardened_recover, 2
-    .byte 33, 4, 0 /* T1 = X * T0 */
-    .byte 66, 3, 0 /* T2 = T3^2 */
-    .byte 96, 0, 4 /* T0 = X + T0 */
-    .byte 96, 0, 0 /* T0 = T0 + T0 */
-    .byte 96, 0, 0 /* T0 = T0 + T0 */
-    .byte 128, 2, 0 /* T0 = T2 - T0 */
-    .byte 34, 3, 4 /* T2 = T3 * X */
-    .byte 130, 5, 2 /* T2 = Y - T2 */
-    .byte 64, 0, 0 /* T0 = T0^2 */
-    .byte 97, 1, 1 /* T1 = T1 + T1 */
-    .byte 35, 3, 2 /* T3 = T3 * T2 */
-    .byte 97, 1, 3 /* T1 = T1 + T3 */
-    .byte 99, 1, 1 /* T3 = T1 + T1 */
-    .byte 97, 1, 3 /* T1 = T3 + T1 */
-    .byte 97, 1, 1 /* T1 = T1 + T1 */
-    .byte 97, 1, 1 /* T1 = T1 + T1 */
-    .byte 97, 1, 1 /* T1 = T1 + T1 */
-    .byte 128, 0, 1 /* T0 = T0 - T1 */
-    .byte 32, 0, 8 /* T0 = T0 * PY */
-    .byte 166, 0, 0 /* Z = T0 mod p */
-    .byte 32, 2, 9 /* T0 = T2 * K */
-    .byte 163, 0, 0 /* T3 = T0 mod p */
-    .byte 0
+	.byte 33, 4, 0 /* T1 = X * T0 */
+	.byte 66, 3, 0 /* T2 = T3^2 */
+	.byte 96, 0, 4 /* T0 = X + T0 */
+	.byte 96, 0, 0 /* T0 = T0 + T0 */
+	.byte 96, 0, 0 /* T0 = T0 + T0 */
+	.byte 128, 2, 0 /* T0 = T2 - T0 */
+	.byte 34, 3, 4 /* T2 = T3 * X */
+	.byte 130, 5, 2 /* T2 = Y - T2 */
+	.byte 64, 0, 0 /* T0 = T0^2 */
+	.byte 97, 1, 1 /* T1 = T1 + T1 */
+	.byte 35, 3, 2 /* T3 = T3 * T2 */
+	.byte 97, 1, 3 /* T1 = T1 + T3 */
+	.byte 99, 1, 1 /* T3 = T1 + T1 */
+	.byte 97, 1, 3 /* T1 = T3 + T1 */
+	.byte 97, 1, 1 /* T1 = T1 + T1 */
+	.byte 97, 1, 1 /* T1 = T1 + T1 */
+	.byte 97, 1, 1 /* T1 = T1 + T1 */
+	.byte 128, 0, 1 /* T0 = T0 - T1 */
+	.byte 32, 0, 8 /* T0 = T0 * PY */
+	.byte 166, 0, 0 /* Z = T0 mod p */
+	.byte 32, 2, 9 /* T0 = T2 * K */
+	.byte 163, 0, 0 /* T3 = T0 mod p */
+	.byte 0
 END mote_p256_formula_hardened_recover
 
 /* Make Q plain, given 1/Z in Z and the plain integer 1/2 in T0. */
 CONSTANT mote_p256_formula_hardened_export, 2
-    .byte 65, 6, 0 /* T1 = Z^2 */
-    .byte 34, 4, 1 /* T2 = X * T1 */
-    .byte 33, 1, 6 /* T1 = T1 * Z */
-    .byte 33, 1, 5 /* T1 = Y * T1 */
-    .byte 98, 2, 7 /* T2 = T2 + PX */
-    .byte 99, 0, 0 /* T3 = T0 + T0 */
-    .byte 34, 2, 3 /* T2 = T2 * T3 */
-    .byte 164, 2, 0 /* X = T2 mod p */
-    .byte 32, 0, 1 /* T0 = T1 * T0 */
-    .byte 165, 0, 0 /* Y = T0 mod p */
-    .byte 0
+	.byte 65, 6, 0 /* T1 = Z^2 */
+	.byte 34, 4, 1 /* T2 = X * T1 */
+	.byte 33, 1, 6 /* T1 = T1 * Z */
+	.byte 33, 1, 5 /* T1 = Y * T1 */
+	.byte 98, 2, 7 /* T2 = T2 + PX */
+	.byte 99, 0, 0 /* T3 = T0 + T0 */
+	.byte 34, 2, 3 /* T2 = T2 * T3 */
+	.byte 164, 2, 0 /* X = T2 mod p */
+	.byte 32, 0, 1 /* T0 = T1 * T0 */
+	.byte 165, 0, 0 /* Y = T0 mod p */
+	.byte 0
 END mote_p256_formula_hardened_export
 
 /* A mote_formulas function: see field/engine.h. */
 FUNCTION mote_p256_import_formulas
-    push {lr}
-    adr r3, .Lmote_p256_import_formulas_set
-    bl mote_p256_enter
-    .balign 4
-    .word mote_p256_formula_export_point
-    .word mote_p256_formula_import_point
-    .word mote_p256_formula_root_start
-    .word mote_p256_formula_root_multiply
-    .word mote_p256_formula_root_square
+	push {lr}
+	adr r3, .Lmote_p256_import_formulas_set
+	bl mote_p256_enter
+	.balign 4
+	.word mote_p256_formula_export_point
+	.word mote_p256_formula_import_point
+	.word mote_p256_formula_root_start
+	.word mote_p256_formula_root_multiply
+	.word mote_p256_formula_root_square
 .Lmote_p256_import_formulas_set:
-    /* Whether they handle secrets, and their numbers from the last one up. */
-    .byte 0, 18, 19, 20, 1, 7
+	/* Whether they handle secrets, and their numbers from the last one up. */
+	.byte 0, 18, 19, 20, 1, 7
 END mote_p256_import_formulas
 
 /* A mote_formulas function: see field/engine.h. */
 FUNCTION mote_p256_hardened_formulas
-    push {lr}
-    adr r3, .Lmote_p256_hardened_formulas_set
-    bl mote_p256_enter
-    .balign 4
-    .word mote_p256_formula_import_point
-    .word mote_p256_formula_negate
-    .word mote_p256_formula_ladder_start
-    .word mote_p256_formula_hardened_export
-    .word mote_p256_formula_hardened_recover
-    .word mote_p256_formula_hardened_rung
+	push {lr}
+	adr r3, .Lmote_p256_hardened_formulas_set
+	bl mote_p256_enter
+	.balign 4
+	.word mote_p256_formula_import_point
+	.word mote_p256_formula_negate
+	.word mote_p256_formula_ladder_start
+	.word mote_p256_formula_hardened_export
+	.word mote_p256_formula_hardened_recover
+	.word mote_p256_formula_hardened_rung
 .Lmote_p256_hardened_formulas_set:
-    /* Whether they handle secrets, and their numbers from the last one up. */
-    .byte 1, 25, 26, 27, 3, 6, 1
+	/* Whether they handle secrets, and their numbers from the last one up. */
+	.byte 1, 25, 26, 27, 3, 6, 1
 END mote_p256_hardened_formulas
 
 /* Divides the eight words at r0 by 2^128 modulo p, in place. Keeps only r9. */
 FUNCTION mote_p256_small_shift
-    mov r1, r0
-    ldm r1!, {r2, r3, r4, r5}
-    push {r0}
-    ldm r1, {r0, r1, r6, r7}
-    /* Divide by 2^128. */
-    adds r5, r5, r2
-    adcs r0, r3
-    adcs r1, r4
-    adcs r6, r5
-    adcs r7, r3
-    push {r0, r1}
-    movs r0, #0
-    adcs r0, r4
-    movs r1, #0
-    adcs r1, r5
-    mov r12, r1
-    movs r1, #0
-    adcs r1, r1
-    mov r8, r1
-    movs r1, #0
-    mov r10, r0
-    subs r0, r1, r2
-    mov r1, r2
-    sbcs r1, r3
-    sbcs r3, r4
-    sbcs r4, r5
-    mov r11, r4
-    movs r4, #0
-    sbcs r5, r4
-    adds r6, r6, r2
-    adcs r7, r0
-    mov r0, r10
-    adcs r0, r1
-    mov r1, r12
-    adcs r1, r3
-    mov r2, r11
-    mov r3, r8
-    adcs r3, r2
-    adcs r4, r5
-    ldr r2, [sp, #8]
-    ldr r5, [sp]
-    stm r2!, {r5}
-    ldr r5, [sp, #4]
-    stm r2!, {r5, r6, r7}
-    stm r2!, {r0, r1, r3, r4}
-    add sp, #12
-    bx lr
+	mov r1, r0
+	ldm r1!, {r2, r3, r4, r5}
+	push {r0}
+	ldm r1, {r0, r1, r6, r7}
+	/* Divide by 2^128. */
+	adds r5, r5, r2
+	adcs r0, r3
+	adcs r1, r4
+	adcs r6, r5
+	adcs r7, r3
+	push {r0, r1}
+	movs r0, #0
+	adcs r0, r4
+	movs r1, #0
+	adcs r1, r5
+	mov r12, r1
+	movs r1, #0
+	adcs r1, r1
+	mov r8, r1
+	movs r1, #0
+	mov r10, r0
+	subs r0, r1, r2
+	mov r1, r2
+	sbcs r1, r3
+	sbcs r3, r4
+	sbcs r4, r5
+	mov r11, r4
+	movs r4, #0
+	sbcs r5, r4
+	adds r6, r6, r2
+	adcs r7, r0
+	mov r0, r10
+	adcs r0, r1
+	mov r1, r12
+	adcs r1, r3
+	mov r2, r11
+	mov r3, r8
+	adcs r3, r2
+	adcs r4, r5
+	ldr r2, [sp, #8]
+	ldr r5, [sp]
+	stm r2!, {r5}
+	ldr r5, [sp, #4]
+	stm r2!, {r5, r6, r7}
+	stm r2!, {r0, r1, r3, r4}
+	add sp, #12
+	bx lr
 END mote_p256_small_shift
 
 /* A mote_multiply function: see field/engine.h. */
 FUNCTION mote_p256_small_multiply
-    push {r4, r5, r6, r7, lr}
-    mov r4, r8
-    mov r5, r10
-    mov r6, r11
-    push {r4, r5, r6}
-    push {r0, r3}
-    mov r0, r3
-    movs r3, #8
-    push {r3}
-    bl mote_mp_product
-    /* Divide the low half by R, and add the high half. */
-    ldr r0, [sp, #8]
-    bl mote_p256_small_shift
-    ldr r0, [sp, #8]
-    bl mote_p256_small_shift
-    ldr r0, [sp, #4]
-    ldr r1, [sp, #8]
-    mov r2, r1
-    adds r2, #32
-    movs r3, #255
-    bl mote_mp_combine
-    add sp, #12
-    pop {r4, r5, r6}
-    mov r8, r4
-    mov r10, r5
-    mov r11, r6
-    pop {r4, r5, r6, r7, pc}
+	push {r4, r5, r6, r7, lr}
+	mov r4, r8
+	mov r5, r10
+	mov r6, r11
+	push {r4, r5, r6}
+	push {r0, r3}
+	mov r0, r3
+	movs r3, #8
+	push {r3}
+	bl mote_mp_product
+	/* Divide the low half by R, and add the high half. */
+	ldr r0, [sp, #8]
+	bl mote_p256_small_shift
+	ldr r0, [sp, #8]
+	bl mote_p256_small_shift
+	ldr r0, [sp, #4]
+	ldr r1, [sp, #8]
+	mov r2, r1
+	adds r2, #32
+	movs r3, #255
+	bl mote_mp_combine
+	add sp, #12
+	pop {r4, r5, r6}
+	mov r8, r4
+	mov r10, r5
+	mov r11, r6
+	pop {r4, r5, r6, r7, pc}
 END mote_p256_small_multiply
 
 #endif

@@ -34,1176 +34,1176 @@
 
 /* For the column at r0: sum += (1 + 2^128) outer, with the counted carries. */
 FUNCTION mote_column_join
-    push {lr}
-    mov r1, r0
-    adds r1, #124
-    ldm r1, {r1, r2, r3}
-    push {r1, r2, r3}
-    mov r4, r0
-    adds r4, #76
-    ldm r4!, {r3, r5, r6, r7}
-    mov r1, r0
-    mov r12, r4
-    ldm r1!, {r2, r4}
-    adds r2, r2, r3
-    adcs r4, r5
-    stm r0!, {r2, r4}
-    ldm r1!, {r2, r4}
-    adcs r2, r6
-    adcs r4, r7
-    stm r0!, {r2, r4}
-    sbcs r2, r2
-    mov r4, r12
-    mov r8, r0
-    mov r10, r1
-    mov r11, r2
-    mov lr, r7
-    ldm r4!, {r0, r1, r2, r7}
-    adds r3, r3, r0
-    adcs r5, r1
-    adcs r6, r2
-    mov r12, r2
-    mov r2, lr
-    adcs r2, r7
-    mov lr, r7
-    sbcs r7, r7
-    push {r1}
-    movs r1, #0
-    push {r0}
-    mov r0, r11
-    cmp r1, r0
-    mov r0, r10
-    mov r11, r7
-    ldm r0!, {r1, r7}
-    adcs r1, r3
-    adcs r7, r5
-    mov r3, r8
-    stm r3!, {r1, r7}
-    ldm r0!, {r1, r5}
-    adcs r1, r6
-    adcs r5, r2
-    stm r3!, {r1, r5}
-    sbcs r1, r1
-    ldm r4, {r2, r4, r5, r6}
-    ldr r7, [sp, #12]
-    adds r2, r2, r7
-    movs r7, #0
-    adcs r4, r7
-    adcs r5, r7
-    adcs r6, r7
-    mov r8, r3
-    ldr r3, [sp, #8]
-    adcs r3, r7
-    mov r10, r3
-    mov r3, r11
-    cmp r7, r3
-    ldr r3, [sp]
-    adcs r3, r2
-    mov r11, r2
-    ldr r2, [sp, #4]
-    adcs r2, r4
-    str r4, [sp, #12]
-    mov r4, r12
-    adcs r4, r5
-    mov r12, r5
-    mov r5, lr
-    adcs r5, r6
-    mov lr, r6
-    sbcs r6, r6
-    cmp r7, r1
-    ldm r0!, {r1, r7}
-    adcs r1, r3
-    adcs r7, r2
-    mov r2, r8
-    stm r2!, {r1, r7}
-    ldm r0!, {r1, r3}
-    adcs r1, r4
-    adcs r3, r5
-    stm r2!, {r1, r3}
-    sbcs r1, r1
-    mov r3, r10
-    ldr r4, [sp, #16]
-    adds r4, r3, r4
-    asrs r5, r4, #31
-    movs r7, #0
-    cmp r7, r6
-    mov r6, r11
-    adcs r6, r4
-    ldr r4, [sp, #12]
-    adcs r4, r5
-    mov r8, r2
-    mov r2, r12
-    adcs r2, r5
-    mov r12, r2
-    mov r2, lr
-    adcs r2, r5
-    adcs r3, r5
-    cmp r7, r1
-    ldm r0!, {r1, r5}
-    adcs r1, r6
-    adcs r5, r4
-    mov r4, r8
-    stm r4!, {r1, r5}
-    ldm r0!, {r1, r5}
-    mov r6, r12
-    adcs r6, r1
-    adcs r5, r2
-    stm r4!, {r6}
-    stm r4!, {r5}
-    ldm r0, {r0}
-    adcs r0, r3
-    stm r4!, {r0}
-    add sp, #20
-    pop {pc}
+	push {lr}
+	mov r1, r0
+	adds r1, #124
+	ldm r1, {r1, r2, r3}
+	push {r1, r2, r3}
+	mov r4, r0
+	adds r4, #76
+	ldm r4!, {r3, r5, r6, r7}
+	mov r1, r0
+	mov r12, r4
+	ldm r1!, {r2, r4}
+	adds r2, r2, r3
+	adcs r4, r5
+	stm r0!, {r2, r4}
+	ldm r1!, {r2, r4}
+	adcs r2, r6
+	adcs r4, r7
+	stm r0!, {r2, r4}
+	sbcs r2, r2
+	mov r4, r12
+	mov r8, r0
+	mov r10, r1
+	mov r11, r2
+	mov lr, r7
+	ldm r4!, {r0, r1, r2, r7}
+	adds r3, r3, r0
+	adcs r5, r1
+	adcs r6, r2
+	mov r12, r2
+	mov r2, lr
+	adcs r2, r7
+	mov lr, r7
+	sbcs r7, r7
+	push {r1}
+	movs r1, #0
+	push {r0}
+	mov r0, r11
+	cmp r1, r0
+	mov r0, r10
+	mov r11, r7
+	ldm r0!, {r1, r7}
+	adcs r1, r3
+	adcs r7, r5
+	mov r3, r8
+	stm r3!, {r1, r7}
+	ldm r0!, {r1, r5}
+	adcs r1, r6
+	adcs r5, r2
+	stm r3!, {r1, r5}
+	sbcs r1, r1
+	ldm r4, {r2, r4, r5, r6}
+	ldr r7, [sp, #12]
+	adds r2, r2, r7
+	movs r7, #0
+	adcs r4, r7
+	adcs r5, r7
+	adcs r6, r7
+	mov r8, r3
+	ldr r3, [sp, #8]
+	adcs r3, r7
+	mov r10, r3
+	mov r3, r11
+	cmp r7, r3
+	ldr r3, [sp]
+	adcs r3, r2
+	mov r11, r2
+	ldr r2, [sp, #4]
+	adcs r2, r4
+	str r4, [sp, #12]
+	mov r4, r12
+	adcs r4, r5
+	mov r12, r5
+	mov r5, lr
+	adcs r5, r6
+	mov lr, r6
+	sbcs r6, r6
+	cmp r7, r1
+	ldm r0!, {r1, r7}
+	adcs r1, r3
+	adcs r7, r2
+	mov r2, r8
+	stm r2!, {r1, r7}
+	ldm r0!, {r1, r3}
+	adcs r1, r4
+	adcs r3, r5
+	stm r2!, {r1, r3}
+	sbcs r1, r1
+	mov r3, r10
+	ldr r4, [sp, #16]
+	adds r4, r3, r4
+	asrs r5, r4, #31
+	movs r7, #0
+	cmp r7, r6
+	mov r6, r11
+	adcs r6, r4
+	ldr r4, [sp, #12]
+	adcs r4, r5
+	mov r8, r2
+	mov r2, r12
+	adcs r2, r5
+	mov r12, r2
+	mov r2, lr
+	adcs r2, r5
+	adcs r3, r5
+	cmp r7, r1
+	ldm r0!, {r1, r5}
+	adcs r1, r6
+	adcs r5, r4
+	mov r4, r8
+	stm r4!, {r1, r5}
+	ldm r0!, {r1, r5}
+	mov r6, r12
+	adcs r6, r1
+	adcs r5, r2
+	stm r4!, {r6}
+	stm r4!, {r5}
+	ldm r0, {r0}
+	adcs r0, r3
+	stm r4!, {r0}
+	add sp, #20
+	pop {pc}
 END mote_column_join
 
 /* Stores at r1 the 128 bits whose multiple of the modulus at r2 cancels those at r3.
  * The inverse is at r0. */
 FUNCTION mote_column_quotient
-    ldm r0, {r0, r4}
-    ldm r3!, {r5, r6}
-    mov r7, r5
-    muls r7, r4
-    muls r6, r0
-    adds r7, r7, r6
-    uxth r6, r5
-    lsrs r5, r5, #16
-    push {r0, r3, r4}
-    uxth r4, r0
-    lsrs r0, r0, #16
-    mov r3, r6
-    muls r3, r4
-    mov r12, r2
-    mov r2, r5
-    muls r2, r0
-    adds r7, r7, r2
-    muls r6, r0
-    muls r5, r4
-    lsls r0, r6, #16
-    lsrs r6, r6, #16
-    adds r3, r3, r0
-    adcs r7, r6
-    lsls r0, r5, #16
-    lsrs r5, r5, #16
-    adds r3, r3, r0
-    adcs r7, r5
-    stm r1!, {r3, r7}
-    mov r0, r12
-    ldm r0!, {r2, r4}
-    uxth r5, r3
-    lsrs r6, r2, #16
-    muls r6, r5
-    push {r1, r3}
-    lsrs r1, r4, #16
-    muls r1, r5
-    mov r12, r0
-    uxth r0, r2
-    muls r0, r5
-    mov r8, r7
-    uxth r7, r4
-    muls r7, r5
-    lsrs r5, r3, #16
-    uxth r3, r2
-    muls r3, r5
-    adds r6, r6, r3
-    uxth r3, r4
-    muls r3, r5
-    adcs r1, r3
-    movs r3, #0
-    adcs r3, r3
-    mov r10, r3
-    lsls r3, r6, #16
-    lsrs r6, r6, #16
-    adds r0, r0, r3
-    adcs r7, r6
-    lsrs r3, r2, #16
-    muls r3, r5
-    lsrs r6, r4, #16
-    muls r6, r5
-    adds r7, r7, r3
-    movs r3, #0
-    adcs r6, r3
-    mov r5, r8
-    mov r11, r0
-    uxth r0, r5
-    lsrs r5, r2, #16
-    muls r5, r0
-    lsrs r3, r4, #16
-    muls r3, r0
-    adds r1, r1, r5
-    mov r5, r10
-    adcs r5, r3
-    uxth r3, r2
-    muls r3, r0
-    adds r7, r7, r3
-    uxth r3, r4
-    muls r3, r0
-    adcs r6, r3
-    movs r0, #0
-    adcs r0, r0
-    mov r3, r8
-    lsrs r3, r3, #16
-    mov r10, r6
-    uxth r6, r2
-    muls r6, r3
-    adds r1, r1, r6
-    uxth r6, r4
-    muls r6, r3
-    adcs r5, r6
-    movs r6, #0
-    adcs r6, r6
-    lsls r6, r6, #16
-    adds r0, r0, r6
-    lsrs r2, r2, #16
-    muls r2, r3
-    lsrs r4, r4, #16
-    muls r4, r3
-    lsrs r3, r1, #16
-    adds r2, r2, r3
-    lsls r1, r1, #16
-    adds r7, r7, r1
-    mov r1, r10
-    adcs r1, r2
-    adcs r0, r4
-    lsls r2, r5, #16
-    lsrs r5, r5, #16
-    adds r1, r1, r2
-    adcs r0, r5
-    /* The low 64 bits cancel. They carry unless they are zero. */
-    mov r2, r11
-    orrs r2, r7
-    movs r3, #1
-    cmp r2, r3
-    ldr r2, [sp, #12]
-    ldm r2, {r2, r3}
-    adcs r1, r2
-    adcs r0, r3
-    mov r2, r12
-    ldm r2, {r2, r3}
-    mov r4, r8
-    muls r4, r2
-    ldr r5, [sp, #4]
-    muls r3, r5
-    adds r4, r4, r3
-    uxth r3, r2
-    lsrs r2, r2, #16
-    uxth r6, r5
-    lsrs r5, r5, #16
-    mov r7, r3
-    muls r7, r6
-    mov r12, r0
-    mov r0, r2
-    muls r0, r5
-    adds r4, r4, r0
-    muls r3, r5
-    muls r2, r6
-    lsls r0, r3, #16
-    lsrs r3, r3, #16
-    adds r7, r7, r0
-    adcs r4, r3
-    lsls r0, r2, #16
-    lsrs r2, r2, #16
-    adds r7, r7, r0
-    adcs r4, r2
-    adds r1, r1, r7
-    mov r0, r12
-    adcs r0, r4
-    ldr r2, [sp, #16]
-    muls r2, r1
-    ldr r3, [sp, #8]
-    muls r0, r3
-    adds r2, r2, r0
-    uxth r0, r1
-    lsrs r1, r1, #16
-    uxth r4, r3
-    lsrs r3, r3, #16
-    mov r5, r0
-    muls r5, r4
-    mov r6, r1
-    muls r6, r3
-    adds r2, r2, r6
-    muls r0, r3
-    muls r1, r4
-    lsls r3, r0, #16
-    lsrs r0, r0, #16
-    adds r5, r5, r3
-    adcs r2, r0
-    lsls r0, r1, #16
-    lsrs r1, r1, #16
-    adds r5, r5, r0
-    adcs r2, r1
-    ldr r0, [sp]
-    stm r0!, {r5}
-    stm r0!, {r2}
-    add sp, #20
-    bx lr
+	ldm r0, {r0, r4}
+	ldm r3!, {r5, r6}
+	mov r7, r5
+	muls r7, r4
+	muls r6, r0
+	adds r7, r7, r6
+	uxth r6, r5
+	lsrs r5, r5, #16
+	push {r0, r3, r4}
+	uxth r4, r0
+	lsrs r0, r0, #16
+	mov r3, r6
+	muls r3, r4
+	mov r12, r2
+	mov r2, r5
+	muls r2, r0
+	adds r7, r7, r2
+	muls r6, r0
+	muls r5, r4
+	lsls r0, r6, #16
+	lsrs r6, r6, #16
+	adds r3, r3, r0
+	adcs r7, r6
+	lsls r0, r5, #16
+	lsrs r5, r5, #16
+	adds r3, r3, r0
+	adcs r7, r5
+	stm r1!, {r3, r7}
+	mov r0, r12
+	ldm r0!, {r2, r4}
+	uxth r5, r3
+	lsrs r6, r2, #16
+	muls r6, r5
+	push {r1, r3}
+	lsrs r1, r4, #16
+	muls r1, r5
+	mov r12, r0
+	uxth r0, r2
+	muls r0, r5
+	mov r8, r7
+	uxth r7, r4
+	muls r7, r5
+	lsrs r5, r3, #16
+	uxth r3, r2
+	muls r3, r5
+	adds r6, r6, r3
+	uxth r3, r4
+	muls r3, r5
+	adcs r1, r3
+	movs r3, #0
+	adcs r3, r3
+	mov r10, r3
+	lsls r3, r6, #16
+	lsrs r6, r6, #16
+	adds r0, r0, r3
+	adcs r7, r6
+	lsrs r3, r2, #16
+	muls r3, r5
+	lsrs r6, r4, #16
+	muls r6, r5
+	adds r7, r7, r3
+	movs r3, #0
+	adcs r6, r3
+	mov r5, r8
+	mov r11, r0
+	uxth r0, r5
+	lsrs r5, r2, #16
+	muls r5, r0
+	lsrs r3, r4, #16
+	muls r3, r0
+	adds r1, r1, r5
+	mov r5, r10
+	adcs r5, r3
+	uxth r3, r2
+	muls r3, r0
+	adds r7, r7, r3
+	uxth r3, r4
+	muls r3, r0
+	adcs r6, r3
+	movs r0, #0
+	adcs r0, r0
+	mov r3, r8
+	lsrs r3, r3, #16
+	mov r10, r6
+	uxth r6, r2
+	muls r6, r3
+	adds r1, r1, r6
+	uxth r6, r4
+	muls r6, r3
+	adcs r5, r6
+	movs r6, #0
+	adcs r6, r6
+	lsls r6, r6, #16
+	adds r0, r0, r6
+	lsrs r2, r2, #16
+	muls r2, r3
+	lsrs r4, r4, #16
+	muls r4, r3
+	lsrs r3, r1, #16
+	adds r2, r2, r3
+	lsls r1, r1, #16
+	adds r7, r7, r1
+	mov r1, r10
+	adcs r1, r2
+	adcs r0, r4
+	lsls r2, r5, #16
+	lsrs r5, r5, #16
+	adds r1, r1, r2
+	adcs r0, r5
+	/* The low 64 bits cancel. They carry unless they are zero. */
+	mov r2, r11
+	orrs r2, r7
+	movs r3, #1
+	cmp r2, r3
+	ldr r2, [sp, #12]
+	ldm r2, {r2, r3}
+	adcs r1, r2
+	adcs r0, r3
+	mov r2, r12
+	ldm r2, {r2, r3}
+	mov r4, r8
+	muls r4, r2
+	ldr r5, [sp, #4]
+	muls r3, r5
+	adds r4, r4, r3
+	uxth r3, r2
+	lsrs r2, r2, #16
+	uxth r6, r5
+	lsrs r5, r5, #16
+	mov r7, r3
+	muls r7, r6
+	mov r12, r0
+	mov r0, r2
+	muls r0, r5
+	adds r4, r4, r0
+	muls r3, r5
+	muls r2, r6
+	lsls r0, r3, #16
+	lsrs r3, r3, #16
+	adds r7, r7, r0
+	adcs r4, r3
+	lsls r0, r2, #16
+	lsrs r2, r2, #16
+	adds r7, r7, r0
+	adcs r4, r2
+	adds r1, r1, r7
+	mov r0, r12
+	adcs r0, r4
+	ldr r2, [sp, #16]
+	muls r2, r1
+	ldr r3, [sp, #8]
+	muls r0, r3
+	adds r2, r2, r0
+	uxth r0, r1
+	lsrs r1, r1, #16
+	uxth r4, r3
+	lsrs r3, r3, #16
+	mov r5, r0
+	muls r5, r4
+	mov r6, r1
+	muls r6, r3
+	adds r2, r2, r6
+	muls r0, r3
+	muls r1, r4
+	lsls r3, r0, #16
+	lsrs r0, r0, #16
+	adds r5, r5, r3
+	adcs r2, r0
+	lsls r0, r1, #16
+	lsrs r1, r1, #16
+	adds r5, r5, r0
+	adcs r2, r1
+	ldr r0, [sp]
+	stm r0!, {r5}
+	stm r0!, {r2}
+	add sp, #20
+	bx lr
 END mote_column_quotient
 
 /* See rsa/column.h. */
 FUNCTION mote_column_add
-    push {r4, r5, r6, r7, lr}
-    mov r4, r8
-    mov r5, r10
-    mov r6, r11
-    push {r4, r5, r6}
-    push {r0, r1, r2, r3}
-    /* Clear outer and the counts of carries. */
-    adds r0, #76
-    movs r4, #0
-    movs r5, #0
-    movs r6, #0
-    movs r7, #0
-    stm r0!, {r4, r5, r6, r7}
-    stm r0!, {r4, r5, r6, r7}
-    stm r0!, {r4, r5, r6, r7}
-    stm r0!, {r4, r5, r6}
+	push {r4, r5, r6, r7, lr}
+	mov r4, r8
+	mov r5, r10
+	mov r6, r11
+	push {r4, r5, r6}
+	push {r0, r1, r2, r3}
+	/* Clear outer and the counts of carries. */
+	adds r0, #76
+	movs r4, #0
+	movs r5, #0
+	movs r6, #0
+	movs r7, #0
+	stm r0!, {r4, r5, r6, r7}
+	stm r0!, {r4, r5, r6, r7}
+	stm r0!, {r4, r5, r6, r7}
+	stm r0!, {r4, r5, r6}
 .Lmote_column_add_pair:
-    /* The low halves. */
-    ldr r1, [sp, #4]
-    ldr r2, [sp, #8]
-    bl mote_p256_half_mul
-    mov lr, r7
-    mov r11, r2
-    mov r10, r5
-    ldr r2, [sp]
-    adds r2, #76
-    mov r8, r2
-    ldm r2!, {r5, r7}
-    adds r5, r0
-    adcs r7, r6
-    mov r0, r8
-    stm r0!, {r5, r7}
-    ldm r2!, {r5, r6, r7}
-    adcs r5, r1
-    adcs r6, r4
-    adcs r7, r3
-    stm r0!, {r5, r6, r7}
-    ldm r2!, {r1, r3, r4}
-    mov r5, r10
-    adcs r1, r5
-    mov r5, r11
-    adcs r3, r5
-    mov r5, lr
-    adcs r4, r5
-    stm r0!, {r1, r3, r4}
-    ldr r1, [r0, #20]
-    movs r2, #0
-    adcs r1, r2
-    str r1, [r0, #20]
-    /* The high halves. */
-    ldr r1, [sp, #4]
-    adds r1, #16
-    ldr r2, [sp, #8]
-    adds r2, #16
-    bl mote_p256_half_mul
-    mov lr, r7
-    mov r11, r2
-    mov r10, r5
-    ldr r2, [sp]
-    adds r2, #92
-    mov r8, r2
-    ldm r2!, {r5, r7}
-    adds r5, r0
-    adcs r7, r6
-    mov r0, r8
-    stm r0!, {r5, r7}
-    ldm r2!, {r5, r6, r7}
-    adcs r5, r1
-    adcs r6, r4
-    adcs r7, r3
-    stm r0!, {r5, r6, r7}
-    ldm r2!, {r1, r3, r4}
-    mov r5, r10
-    adcs r1, r5
-    mov r5, r11
-    adcs r3, r5
-    mov r5, lr
-    adcs r4, r5
-    stm r0!, {r1, r3, r4}
-    ldr r1, [r0]
-    movs r2, #0
-    adcs r1, r2
-    str r1, [r0]
-    /* The distances between the halves. With equal signs, their product is subtracted. */
-    ldr r0, [sp, #4]
-    ldm r0!, {r4, r5, r6, r7}
-    ldm r0!, {r2, r3}
-    subs r4, r2
-    sbcs r5, r3
-    ldm r0!, {r2, r3}
-    sbcs r6, r2
-    sbcs r7, r3
-    sbcs r1, r1
-    eors r4, r1
-    eors r5, r1
-    eors r6, r1
-    eors r7, r1
-    subs r4, r1
-    sbcs r5, r1
-    sbcs r6, r1
-    sbcs r7, r1
-    str r0, [sp, #4]
-    push {r4, r5, r6, r7}
-    ldr r0, [sp, #24]
-    ldm r0!, {r4, r5, r6, r7}
-    ldm r0!, {r2, r3}
-    subs r4, r2
-    sbcs r5, r3
-    ldm r0!, {r2, r3}
-    sbcs r6, r2
-    sbcs r7, r3
-    sbcs r2, r2
-    eors r4, r2
-    eors r5, r2
-    eors r6, r2
-    eors r7, r2
-    subs r4, r2
-    sbcs r5, r2
-    sbcs r6, r2
-    sbcs r7, r2
-    subs r0, #64
-    str r0, [sp, #24]
-    push {r4, r5, r6, r7}
-    eors r1, r2
-    mvns r1, r1
-    push {r1}
-    add r1, sp, #4
-    add r2, sp, #20
-    bl mote_p256_half_mul
-    mov lr, r7
-    ldr r7, [sp]
-    eors r0, r7
-    eors r6, r7
-    eors r1, r7
-    eors r4, r7
-    eors r3, r7
-    eors r5, r7
-    eors r2, r7
-    mov r11, r2
-    mov r2, lr
-    eors r2, r7
-    mov lr, r2
-    mov r10, r7
-    mov r8, r5
-    ldr r2, [sp, #36]
-    adds r2, #16
-    cmn r7, r7
-    mov r12, r2
-    ldm r2!, {r5, r7}
-    adcs r5, r0
-    adcs r7, r6
-    mov r0, r12
-    stm r0!, {r5, r7}
-    ldm r2!, {r5, r6, r7}
-    adcs r5, r1
-    adcs r6, r4
-    adcs r7, r3
-    stm r0!, {r5, r6, r7}
-    ldm r2!, {r1, r3, r4}
-    mov r5, r8
-    adcs r1, r5
-    mov r5, r11
-    adcs r3, r5
-    mov r5, lr
-    adcs r4, r5
-    stm r0!, {r1, r3, r4}
-    ldr r1, [r0, #84]
-    mov r2, r10
-    adcs r1, r2
-    str r1, [r0, #84]
-    add sp, #36
-    ldr r3, [sp, #12]
-    subs r3, #1
-    str r3, [sp, #12]
-    beq .Lmote_column_add_done
-    b .Lmote_column_add_pair
+	/* The low halves. */
+	ldr r1, [sp, #4]
+	ldr r2, [sp, #8]
+	bl mote_p256_half_mul
+	mov lr, r7
+	mov r11, r2
+	mov r10, r5
+	ldr r2, [sp]
+	adds r2, #76
+	mov r8, r2
+	ldm r2!, {r5, r7}
+	adds r5, r0
+	adcs r7, r6
+	mov r0, r8
+	stm r0!, {r5, r7}
+	ldm r2!, {r5, r6, r7}
+	adcs r5, r1
+	adcs r6, r4
+	adcs r7, r3
+	stm r0!, {r5, r6, r7}
+	ldm r2!, {r1, r3, r4}
+	mov r5, r10
+	adcs r1, r5
+	mov r5, r11
+	adcs r3, r5
+	mov r5, lr
+	adcs r4, r5
+	stm r0!, {r1, r3, r4}
+	ldr r1, [r0, #20]
+	movs r2, #0
+	adcs r1, r2
+	str r1, [r0, #20]
+	/* The high halves. */
+	ldr r1, [sp, #4]
+	adds r1, #16
+	ldr r2, [sp, #8]
+	adds r2, #16
+	bl mote_p256_half_mul
+	mov lr, r7
+	mov r11, r2
+	mov r10, r5
+	ldr r2, [sp]
+	adds r2, #92
+	mov r8, r2
+	ldm r2!, {r5, r7}
+	adds r5, r0
+	adcs r7, r6
+	mov r0, r8
+	stm r0!, {r5, r7}
+	ldm r2!, {r5, r6, r7}
+	adcs r5, r1
+	adcs r6, r4
+	adcs r7, r3
+	stm r0!, {r5, r6, r7}
+	ldm r2!, {r1, r3, r4}
+	mov r5, r10
+	adcs r1, r5
+	mov r5, r11
+	adcs r3, r5
+	mov r5, lr
+	adcs r4, r5
+	stm r0!, {r1, r3, r4}
+	ldr r1, [r0]
+	movs r2, #0
+	adcs r1, r2
+	str r1, [r0]
+	/* The distances between the halves. With equal signs, their product is subtracted. */
+	ldr r0, [sp, #4]
+	ldm r0!, {r4, r5, r6, r7}
+	ldm r0!, {r2, r3}
+	subs r4, r2
+	sbcs r5, r3
+	ldm r0!, {r2, r3}
+	sbcs r6, r2
+	sbcs r7, r3
+	sbcs r1, r1
+	eors r4, r1
+	eors r5, r1
+	eors r6, r1
+	eors r7, r1
+	subs r4, r1
+	sbcs r5, r1
+	sbcs r6, r1
+	sbcs r7, r1
+	str r0, [sp, #4]
+	push {r4, r5, r6, r7}
+	ldr r0, [sp, #24]
+	ldm r0!, {r4, r5, r6, r7}
+	ldm r0!, {r2, r3}
+	subs r4, r2
+	sbcs r5, r3
+	ldm r0!, {r2, r3}
+	sbcs r6, r2
+	sbcs r7, r3
+	sbcs r2, r2
+	eors r4, r2
+	eors r5, r2
+	eors r6, r2
+	eors r7, r2
+	subs r4, r2
+	sbcs r5, r2
+	sbcs r6, r2
+	sbcs r7, r2
+	subs r0, #64
+	str r0, [sp, #24]
+	push {r4, r5, r6, r7}
+	eors r1, r2
+	mvns r1, r1
+	push {r1}
+	add r1, sp, #4
+	add r2, sp, #20
+	bl mote_p256_half_mul
+	mov lr, r7
+	ldr r7, [sp]
+	eors r0, r7
+	eors r6, r7
+	eors r1, r7
+	eors r4, r7
+	eors r3, r7
+	eors r5, r7
+	eors r2, r7
+	mov r11, r2
+	mov r2, lr
+	eors r2, r7
+	mov lr, r2
+	mov r10, r7
+	mov r8, r5
+	ldr r2, [sp, #36]
+	adds r2, #16
+	cmn r7, r7
+	mov r12, r2
+	ldm r2!, {r5, r7}
+	adcs r5, r0
+	adcs r7, r6
+	mov r0, r12
+	stm r0!, {r5, r7}
+	ldm r2!, {r5, r6, r7}
+	adcs r5, r1
+	adcs r6, r4
+	adcs r7, r3
+	stm r0!, {r5, r6, r7}
+	ldm r2!, {r1, r3, r4}
+	mov r5, r8
+	adcs r1, r5
+	mov r5, r11
+	adcs r3, r5
+	mov r5, lr
+	adcs r4, r5
+	stm r0!, {r1, r3, r4}
+	ldr r1, [r0, #84]
+	mov r2, r10
+	adcs r1, r2
+	str r1, [r0, #84]
+	add sp, #36
+	ldr r3, [sp, #12]
+	subs r3, #1
+	str r3, [sp, #12]
+	beq .Lmote_column_add_done
+	b .Lmote_column_add_pair
 .Lmote_column_add_done:
-    ldr r0, [sp]
-    bl mote_column_join
-    add sp, #16
-    pop {r4, r5, r6}
-    mov r8, r4
-    mov r10, r5
-    mov r11, r6
-    pop {r4, r5, r6, r7, pc}
+	ldr r0, [sp]
+	bl mote_column_join
+	add sp, #16
+	pop {r4, r5, r6}
+	mov r8, r4
+	mov r10, r5
+	mov r11, r6
+	pop {r4, r5, r6, r7, pc}
 END mote_column_add
 
 /* See rsa/column.h. */
 FUNCTION mote_column_add_square
-    subs r2, #1
-    lsls r2, r2, #5
-    adds r2, r2, r1
-    push {r4, r5, r6, r7, lr}
-    mov r4, r8
-    mov r5, r10
-    mov r6, r11
-    push {r4, r5, r6}
-    push {r0, r1, r2, r3}
-    /* Clear outer and the counts of carries. */
-    adds r0, #76
-    movs r4, #0
-    movs r5, #0
-    movs r6, #0
-    movs r7, #0
-    stm r0!, {r4, r5, r6, r7}
-    stm r0!, {r4, r5, r6, r7}
-    stm r0!, {r4, r5, r6, r7}
-    stm r0!, {r4, r5, r6}
-    b .Lmote_column_add_square_test
+	subs r2, #1
+	lsls r2, r2, #5
+	adds r2, r2, r1
+	push {r4, r5, r6, r7, lr}
+	mov r4, r8
+	mov r5, r10
+	mov r6, r11
+	push {r4, r5, r6}
+	push {r0, r1, r2, r3}
+	/* Clear outer and the counts of carries. */
+	adds r0, #76
+	movs r4, #0
+	movs r5, #0
+	movs r6, #0
+	movs r7, #0
+	stm r0!, {r4, r5, r6, r7}
+	stm r0!, {r4, r5, r6, r7}
+	stm r0!, {r4, r5, r6, r7}
+	stm r0!, {r4, r5, r6}
+	b .Lmote_column_add_square_test
 .Lmote_column_add_square_pair:
-    /* The low halves. */
-    ldr r1, [sp, #4]
-    ldr r2, [sp, #8]
-    bl mote_p256_half_mul
-    adds r0, r0
-    adcs r6, r6
-    adcs r1, r1
-    adcs r4, r4
-    adcs r3, r3
-    adcs r5, r5
-    adcs r2, r2
-    adcs r7, r7
-    mov lr, r7
-    movs r7, #0
-    adcs r7, r7
-    mov r11, r7
-    mov r10, r2
-    mov r8, r5
-    ldr r2, [sp]
-    adds r2, #76
-    mov r12, r2
-    ldm r2!, {r5, r7}
-    adds r5, r0
-    adcs r7, r6
-    mov r0, r12
-    stm r0!, {r5, r7}
-    ldm r2!, {r5, r6, r7}
-    adcs r5, r1
-    adcs r6, r4
-    adcs r7, r3
-    stm r0!, {r5, r6, r7}
-    ldm r2!, {r1, r3, r4}
-    mov r5, r8
-    adcs r1, r5
-    mov r5, r10
-    adcs r3, r5
-    mov r5, lr
-    adcs r4, r5
-    stm r0!, {r1, r3, r4}
-    ldr r1, [r0, #20]
-    mov r2, r11
-    adcs r1, r2
-    str r1, [r0, #20]
-    /* The high halves. */
-    ldr r1, [sp, #4]
-    adds r1, #16
-    ldr r2, [sp, #8]
-    adds r2, #16
-    bl mote_p256_half_mul
-    adds r0, r0
-    adcs r6, r6
-    adcs r1, r1
-    adcs r4, r4
-    adcs r3, r3
-    adcs r5, r5
-    adcs r2, r2
-    adcs r7, r7
-    mov lr, r7
-    movs r7, #0
-    adcs r7, r7
-    mov r11, r7
-    mov r10, r2
-    mov r8, r5
-    ldr r2, [sp]
-    adds r2, #92
-    mov r12, r2
-    ldm r2!, {r5, r7}
-    adds r5, r0
-    adcs r7, r6
-    mov r0, r12
-    stm r0!, {r5, r7}
-    ldm r2!, {r5, r6, r7}
-    adcs r5, r1
-    adcs r6, r4
-    adcs r7, r3
-    stm r0!, {r5, r6, r7}
-    ldm r2!, {r1, r3, r4}
-    mov r5, r8
-    adcs r1, r5
-    mov r5, r10
-    adcs r3, r5
-    mov r5, lr
-    adcs r4, r5
-    stm r0!, {r1, r3, r4}
-    ldr r1, [r0]
-    mov r2, r11
-    adcs r1, r2
-    str r1, [r0]
-    /* The distances between the halves. With equal signs, their product is subtracted. */
-    ldr r0, [sp, #4]
-    ldm r0!, {r4, r5, r6, r7}
-    ldm r0!, {r2, r3}
-    subs r4, r2
-    sbcs r5, r3
-    ldm r0!, {r2, r3}
-    sbcs r6, r2
-    sbcs r7, r3
-    sbcs r1, r1
-    eors r4, r1
-    eors r5, r1
-    eors r6, r1
-    eors r7, r1
-    subs r4, r1
-    sbcs r5, r1
-    sbcs r6, r1
-    sbcs r7, r1
-    str r0, [sp, #4]
-    push {r4, r5, r6, r7}
-    ldr r0, [sp, #24]
-    ldm r0!, {r4, r5, r6, r7}
-    ldm r0!, {r2, r3}
-    subs r4, r2
-    sbcs r5, r3
-    ldm r0!, {r2, r3}
-    sbcs r6, r2
-    sbcs r7, r3
-    sbcs r2, r2
-    eors r4, r2
-    eors r5, r2
-    eors r6, r2
-    eors r7, r2
-    subs r4, r2
-    sbcs r5, r2
-    sbcs r6, r2
-    sbcs r7, r2
-    subs r0, #64
-    str r0, [sp, #24]
-    push {r4, r5, r6, r7}
-    eors r1, r2
-    mvns r1, r1
-    push {r1}
-    add r1, sp, #4
-    add r2, sp, #20
-    bl mote_p256_half_mul
-    adds r0, r0
-    adcs r6, r6
-    adcs r1, r1
-    adcs r4, r4
-    adcs r3, r3
-    adcs r5, r5
-    adcs r2, r2
-    adcs r7, r7
-    mov lr, r7
-    movs r7, #0
-    adcs r7, r7
-    mov r11, r7
-    ldr r7, [sp]
-    eors r0, r7
-    eors r6, r7
-    eors r1, r7
-    eors r4, r7
-    eors r3, r7
-    eors r5, r7
-    eors r2, r7
-    mov r10, r2
-    mov r2, lr
-    eors r2, r7
-    mov lr, r2
-    mov r2, r11
-    eors r2, r7
-    mov r11, r2
-    mov r8, r5
-    ldr r2, [sp, #36]
-    adds r2, #16
-    cmn r7, r7
-    mov r12, r2
-    ldm r2!, {r5, r7}
-    adcs r5, r0
-    adcs r7, r6
-    mov r0, r12
-    stm r0!, {r5, r7}
-    ldm r2!, {r5, r6, r7}
-    adcs r5, r1
-    adcs r6, r4
-    adcs r7, r3
-    stm r0!, {r5, r6, r7}
-    ldm r2!, {r1, r3, r4}
-    mov r5, r8
-    adcs r1, r5
-    mov r5, r10
-    adcs r3, r5
-    mov r5, lr
-    adcs r4, r5
-    stm r0!, {r1, r3, r4}
-    ldr r1, [r0, #84]
-    mov r2, r11
-    adcs r1, r2
-    str r1, [r0, #84]
-    add sp, #36
+	/* The low halves. */
+	ldr r1, [sp, #4]
+	ldr r2, [sp, #8]
+	bl mote_p256_half_mul
+	adds r0, r0
+	adcs r6, r6
+	adcs r1, r1
+	adcs r4, r4
+	adcs r3, r3
+	adcs r5, r5
+	adcs r2, r2
+	adcs r7, r7
+	mov lr, r7
+	movs r7, #0
+	adcs r7, r7
+	mov r11, r7
+	mov r10, r2
+	mov r8, r5
+	ldr r2, [sp]
+	adds r2, #76
+	mov r12, r2
+	ldm r2!, {r5, r7}
+	adds r5, r0
+	adcs r7, r6
+	mov r0, r12
+	stm r0!, {r5, r7}
+	ldm r2!, {r5, r6, r7}
+	adcs r5, r1
+	adcs r6, r4
+	adcs r7, r3
+	stm r0!, {r5, r6, r7}
+	ldm r2!, {r1, r3, r4}
+	mov r5, r8
+	adcs r1, r5
+	mov r5, r10
+	adcs r3, r5
+	mov r5, lr
+	adcs r4, r5
+	stm r0!, {r1, r3, r4}
+	ldr r1, [r0, #20]
+	mov r2, r11
+	adcs r1, r2
+	str r1, [r0, #20]
+	/* The high halves. */
+	ldr r1, [sp, #4]
+	adds r1, #16
+	ldr r2, [sp, #8]
+	adds r2, #16
+	bl mote_p256_half_mul
+	adds r0, r0
+	adcs r6, r6
+	adcs r1, r1
+	adcs r4, r4
+	adcs r3, r3
+	adcs r5, r5
+	adcs r2, r2
+	adcs r7, r7
+	mov lr, r7
+	movs r7, #0
+	adcs r7, r7
+	mov r11, r7
+	mov r10, r2
+	mov r8, r5
+	ldr r2, [sp]
+	adds r2, #92
+	mov r12, r2
+	ldm r2!, {r5, r7}
+	adds r5, r0
+	adcs r7, r6
+	mov r0, r12
+	stm r0!, {r5, r7}
+	ldm r2!, {r5, r6, r7}
+	adcs r5, r1
+	adcs r6, r4
+	adcs r7, r3
+	stm r0!, {r5, r6, r7}
+	ldm r2!, {r1, r3, r4}
+	mov r5, r8
+	adcs r1, r5
+	mov r5, r10
+	adcs r3, r5
+	mov r5, lr
+	adcs r4, r5
+	stm r0!, {r1, r3, r4}
+	ldr r1, [r0]
+	mov r2, r11
+	adcs r1, r2
+	str r1, [r0]
+	/* The distances between the halves. With equal signs, their product is subtracted. */
+	ldr r0, [sp, #4]
+	ldm r0!, {r4, r5, r6, r7}
+	ldm r0!, {r2, r3}
+	subs r4, r2
+	sbcs r5, r3
+	ldm r0!, {r2, r3}
+	sbcs r6, r2
+	sbcs r7, r3
+	sbcs r1, r1
+	eors r4, r1
+	eors r5, r1
+	eors r6, r1
+	eors r7, r1
+	subs r4, r1
+	sbcs r5, r1
+	sbcs r6, r1
+	sbcs r7, r1
+	str r0, [sp, #4]
+	push {r4, r5, r6, r7}
+	ldr r0, [sp, #24]
+	ldm r0!, {r4, r5, r6, r7}
+	ldm r0!, {r2, r3}
+	subs r4, r2
+	sbcs r5, r3
+	ldm r0!, {r2, r3}
+	sbcs r6, r2
+	sbcs r7, r3
+	sbcs r2, r2
+	eors r4, r2
+	eors r5, r2
+	eors r6, r2
+	eors r7, r2
+	subs r4, r2
+	sbcs r5, r2
+	sbcs r6, r2
+	sbcs r7, r2
+	subs r0, #64
+	str r0, [sp, #24]
+	push {r4, r5, r6, r7}
+	eors r1, r2
+	mvns r1, r1
+	push {r1}
+	add r1, sp, #4
+	add r2, sp, #20
+	bl mote_p256_half_mul
+	adds r0, r0
+	adcs r6, r6
+	adcs r1, r1
+	adcs r4, r4
+	adcs r3, r3
+	adcs r5, r5
+	adcs r2, r2
+	adcs r7, r7
+	mov lr, r7
+	movs r7, #0
+	adcs r7, r7
+	mov r11, r7
+	ldr r7, [sp]
+	eors r0, r7
+	eors r6, r7
+	eors r1, r7
+	eors r4, r7
+	eors r3, r7
+	eors r5, r7
+	eors r2, r7
+	mov r10, r2
+	mov r2, lr
+	eors r2, r7
+	mov lr, r2
+	mov r2, r11
+	eors r2, r7
+	mov r11, r2
+	mov r8, r5
+	ldr r2, [sp, #36]
+	adds r2, #16
+	cmn r7, r7
+	mov r12, r2
+	ldm r2!, {r5, r7}
+	adcs r5, r0
+	adcs r7, r6
+	mov r0, r12
+	stm r0!, {r5, r7}
+	ldm r2!, {r5, r6, r7}
+	adcs r5, r1
+	adcs r6, r4
+	adcs r7, r3
+	stm r0!, {r5, r6, r7}
+	ldm r2!, {r1, r3, r4}
+	mov r5, r8
+	adcs r1, r5
+	mov r5, r10
+	adcs r3, r5
+	mov r5, lr
+	adcs r4, r5
+	stm r0!, {r1, r3, r4}
+	ldr r1, [r0, #84]
+	mov r2, r11
+	adcs r1, r2
+	str r1, [r0, #84]
+	add sp, #36
 .Lmote_column_add_square_test:
-    ldr r1, [sp, #4]
-    ldr r2, [sp, #8]
-    cmp r1, r2
-    bcs .Lmote_column_add_square_met
-    b .Lmote_column_add_square_pair
+	ldr r1, [sp, #4]
+	ldr r2, [sp, #8]
+	cmp r1, r2
+	bcs .Lmote_column_add_square_met
+	b .Lmote_column_add_square_pair
 .Lmote_column_add_square_met:
-    beq .Lmote_column_add_square_middle
-    b .Lmote_column_add_square_done
+	beq .Lmote_column_add_square_middle
+	b .Lmote_column_add_square_done
 .Lmote_column_add_square_middle:
-    /* The low halves. */
-    ldr r1, [sp, #4]
-    bl mote_p256_half_sqr
-    mov lr, r0
-    mov r10, r2
-    ldr r0, [sp]
-    adds r0, #76
-    mov r8, r0
-    ldm r0!, {r2, r6}
-    adds r2, r7
-    adcs r6, r4
-    mov r4, r8
-    stm r4!, {r2, r6}
-    ldm r0!, {r2, r6}
-    mov r7, r11
-    adcs r2, r7
-    adcs r6, r5
-    stm r4!, {r2, r6}
-    ldm r0!, {r2, r5, r6, r7}
-    adcs r2, r1
-    adcs r5, r3
-    mov r1, r10
-    adcs r6, r1
-    mov r1, lr
-    adcs r7, r1
-    stm r4!, {r2, r5, r6, r7}
-    ldr r0, [r4, #20]
-    movs r1, #0
-    adcs r0, r1
-    str r0, [r4, #20]
-    /* The high halves. */
-    ldr r1, [sp, #4]
-    adds r1, #16
-    bl mote_p256_half_sqr
-    mov lr, r0
-    mov r10, r2
-    ldr r0, [sp]
-    adds r0, #92
-    mov r8, r0
-    ldm r0!, {r2, r6}
-    adds r2, r7
-    adcs r6, r4
-    mov r4, r8
-    stm r4!, {r2, r6}
-    ldm r0!, {r2, r6}
-    mov r7, r11
-    adcs r2, r7
-    adcs r6, r5
-    stm r4!, {r2, r6}
-    ldm r0!, {r2, r5, r6, r7}
-    adcs r2, r1
-    adcs r5, r3
-    mov r1, r10
-    adcs r6, r1
-    mov r1, lr
-    adcs r7, r1
-    stm r4!, {r2, r5, r6, r7}
-    ldr r0, [r4]
-    movs r1, #0
-    adcs r0, r1
-    str r0, [r4]
-    /* The distance between the halves. */
-    ldr r0, [sp, #4]
-    ldm r0!, {r4, r5, r6, r7}
-    ldm r0!, {r2, r3}
-    subs r4, r2
-    sbcs r5, r3
-    ldm r0!, {r2, r3}
-    sbcs r6, r2
-    sbcs r7, r3
-    sbcs r1, r1
-    eors r4, r1
-    eors r5, r1
-    eors r6, r1
-    eors r7, r1
-    subs r4, r1
-    sbcs r5, r1
-    sbcs r6, r1
-    sbcs r7, r1
-    str r0, [sp, #4]
-    push {r4, r5, r6, r7}
-    mov r1, sp
-    bl mote_p256_half_sqr
-    mov lr, r0
-    mov r10, r2
-    ldr r0, [sp, #16]
-    adds r0, #16
-    mov r8, r0
-    ldm r0!, {r2, r6}
-    subs r2, r7
-    sbcs r6, r4
-    mov r4, r8
-    stm r4!, {r2, r6}
-    ldm r0!, {r2, r6}
-    mov r7, r11
-    sbcs r2, r7
-    sbcs r6, r5
-    stm r4!, {r2, r6}
-    ldm r0!, {r2, r5, r6, r7}
-    sbcs r2, r1
-    sbcs r5, r3
-    mov r1, r10
-    sbcs r6, r1
-    mov r1, lr
-    sbcs r7, r1
-    stm r4!, {r2, r5, r6, r7}
-    ldr r0, [r4, #84]
-    movs r1, #0
-    sbcs r0, r1
-    str r0, [r4, #84]
-    add sp, #16
+	/* The low halves. */
+	ldr r1, [sp, #4]
+	bl mote_p256_half_sqr
+	mov lr, r0
+	mov r10, r2
+	ldr r0, [sp]
+	adds r0, #76
+	mov r8, r0
+	ldm r0!, {r2, r6}
+	adds r2, r7
+	adcs r6, r4
+	mov r4, r8
+	stm r4!, {r2, r6}
+	ldm r0!, {r2, r6}
+	mov r7, r11
+	adcs r2, r7
+	adcs r6, r5
+	stm r4!, {r2, r6}
+	ldm r0!, {r2, r5, r6, r7}
+	adcs r2, r1
+	adcs r5, r3
+	mov r1, r10
+	adcs r6, r1
+	mov r1, lr
+	adcs r7, r1
+	stm r4!, {r2, r5, r6, r7}
+	ldr r0, [r4, #20]
+	movs r1, #0
+	adcs r0, r1
+	str r0, [r4, #20]
+	/* The high halves. */
+	ldr r1, [sp, #4]
+	adds r1, #16
+	bl mote_p256_half_sqr
+	mov lr, r0
+	mov r10, r2
+	ldr r0, [sp]
+	adds r0, #92
+	mov r8, r0
+	ldm r0!, {r2, r6}
+	adds r2, r7
+	adcs r6, r4
+	mov r4, r8
+	stm r4!, {r2, r6}
+	ldm r0!, {r2, r6}
+	mov r7, r11
+	adcs r2, r7
+	adcs r6, r5
+	stm r4!, {r2, r6}
+	ldm r0!, {r2, r5, r6, r7}
+	adcs r2, r1
+	adcs r5, r3
+	mov r1, r10
+	adcs r6, r1
+	mov r1, lr
+	adcs r7, r1
+	stm r4!, {r2, r5, r6, r7}
+	ldr r0, [r4]
+	movs r1, #0
+	adcs r0, r1
+	str r0, [r4]
+	/* The distance between the halves. */
+	ldr r0, [sp, #4]
+	ldm r0!, {r4, r5, r6, r7}
+	ldm r0!, {r2, r3}
+	subs r4, r2
+	sbcs r5, r3
+	ldm r0!, {r2, r3}
+	sbcs r6, r2
+	sbcs r7, r3
+	sbcs r1, r1
+	eors r4, r1
+	eors r5, r1
+	eors r6, r1
+	eors r7, r1
+	subs r4, r1
+	sbcs r5, r1
+	sbcs r6, r1
+	sbcs r7, r1
+	str r0, [sp, #4]
+	push {r4, r5, r6, r7}
+	mov r1, sp
+	bl mote_p256_half_sqr
+	mov lr, r0
+	mov r10, r2
+	ldr r0, [sp, #16]
+	adds r0, #16
+	mov r8, r0
+	ldm r0!, {r2, r6}
+	subs r2, r7
+	sbcs r6, r4
+	mov r4, r8
+	stm r4!, {r2, r6}
+	ldm r0!, {r2, r6}
+	mov r7, r11
+	sbcs r2, r7
+	sbcs r6, r5
+	stm r4!, {r2, r6}
+	ldm r0!, {r2, r5, r6, r7}
+	sbcs r2, r1
+	sbcs r5, r3
+	mov r1, r10
+	sbcs r6, r1
+	mov r1, lr
+	sbcs r7, r1
+	stm r4!, {r2, r5, r6, r7}
+	ldr r0, [r4, #84]
+	movs r1, #0
+	sbcs r0, r1
+	str r0, [r4, #84]
+	add sp, #16
 .Lmote_column_add_square_done:
-    ldr r0, [sp]
-    bl mote_column_join
-    add sp, #16
-    pop {r4, r5, r6}
-    mov r8, r4
-    mov r10, r5
-    mov r11, r6
-    pop {r4, r5, r6, r7, pc}
+	ldr r0, [sp]
+	bl mote_column_join
+	add sp, #16
+	pop {r4, r5, r6}
+	mov r8, r4
+	mov r10, r5
+	mov r11, r6
+	pop {r4, r5, r6, r7, pc}
 END mote_column_add_square
 
 /* See rsa/column.h. */
 FUNCTION mote_column_reduce
-    push {r4, r5, r6, r7, lr}
-    mov r4, r8
-    mov r5, r10
-    mov r6, r11
-    push {r4, r5, r6}
-    push {r0, r1, r2, r3}
-    adds r0, #76
-    movs r4, #0
-    movs r5, #0
-    stm r0!, {r4, r5}
-    /* Find half of q, and add its multiple of the modulus. */
-    ldr r0, [sp]
-    adds r0, #68
-    ldr r1, [sp, #4]
-    ldr r2, [sp, #8]
-    ldr r3, [sp]
-    bl mote_column_quotient
-    ldr r1, [sp, #4]
-    ldr r2, [sp, #8]
-    bl mote_p256_half_mul
-    mov lr, r7
-    mov r11, r2
-    mov r10, r5
-    ldr r2, [sp]
-    mov r8, r2
-    ldm r2!, {r5, r7}
-    adds r5, r0
-    adcs r7, r6
-    mov r0, r8
-    stm r0!, {r5, r7}
-    ldm r2!, {r5, r6, r7}
-    adcs r5, r1
-    adcs r6, r4
-    adcs r7, r3
-    stm r0!, {r5, r6, r7}
-    ldm r2!, {r1, r3, r4}
-    mov r5, r10
-    adcs r1, r5
-    mov r5, r11
-    adcs r3, r5
-    mov r5, lr
-    adcs r4, r5
-    stm r0!, {r1, r3, r4}
-    ldr r1, [r0, #44]
-    movs r2, #0
-    adcs r1, r2
-    str r1, [r0, #44]
-    ldr r1, [sp, #4]
-    ldr r2, [sp, #8]
-    adds r2, #16
-    bl mote_p256_half_mul
-    mov lr, r7
-    mov r11, r2
-    mov r10, r5
-    ldr r2, [sp]
-    adds r2, #16
-    mov r8, r2
-    ldm r2!, {r5, r7}
-    adds r5, r0
-    adcs r7, r6
-    mov r0, r8
-    stm r0!, {r5, r7}
-    ldm r2!, {r5, r6, r7}
-    adcs r5, r1
-    adcs r6, r4
-    adcs r7, r3
-    stm r0!, {r5, r6, r7}
-    ldm r2!, {r1, r3, r4}
-    mov r5, r10
-    adcs r1, r5
-    mov r5, r11
-    adcs r3, r5
-    mov r5, lr
-    adcs r4, r5
-    stm r0!, {r1, r3, r4}
-    ldr r1, [r0, #32]
-    movs r2, #0
-    adcs r1, r2
-    str r1, [r0, #32]
-    /* Find half of q, and add its multiple of the modulus. */
-    ldr r0, [sp]
-    adds r0, #68
-    ldr r1, [sp, #4]
-    adds r1, #16
-    ldr r2, [sp, #8]
-    ldr r3, [sp]
-    adds r3, #16
-    bl mote_column_quotient
-    ldr r1, [sp, #4]
-    adds r1, #16
-    ldr r2, [sp, #8]
-    bl mote_p256_half_mul
-    mov lr, r7
-    mov r11, r2
-    mov r10, r5
-    ldr r2, [sp]
-    adds r2, #16
-    mov r8, r2
-    ldm r2!, {r5, r7}
-    adds r5, r0
-    adcs r7, r6
-    mov r0, r8
-    stm r0!, {r5, r7}
-    ldm r2!, {r5, r6, r7}
-    adcs r5, r1
-    adcs r6, r4
-    adcs r7, r3
-    stm r0!, {r5, r6, r7}
-    ldm r2!, {r1, r3, r4}
-    mov r5, r10
-    adcs r1, r5
-    mov r5, r11
-    adcs r3, r5
-    mov r5, lr
-    adcs r4, r5
-    stm r0!, {r1, r3, r4}
-    ldr r1, [r0, #32]
-    movs r2, #0
-    adcs r1, r2
-    str r1, [r0, #32]
-    ldr r1, [sp, #4]
-    adds r1, #16
-    ldr r2, [sp, #8]
-    adds r2, #16
-    bl mote_p256_half_mul
-    mov lr, r7
-    mov r11, r2
-    mov r10, r5
-    ldr r2, [sp]
-    adds r2, #32
-    mov r8, r2
-    ldm r2!, {r5, r7}
-    adds r5, r0
-    adcs r7, r6
-    mov r0, r8
-    stm r0!, {r5, r7}
-    ldm r2!, {r5, r6, r7}
-    adcs r5, r1
-    adcs r6, r4
-    adcs r7, r3
-    stm r0!, {r5, r6, r7}
-    ldm r2!, {r1, r3, r4}
-    mov r5, r10
-    adcs r1, r5
-    mov r5, r11
-    adcs r3, r5
-    mov r5, lr
-    adcs r4, r5
-    stm r0!, {r1, r3, r4}
-    ldr r1, [r0]
-    movs r2, #0
-    adcs r1, r2
-    str r1, [r0]
-    /* Move the sum down, and take in the counted carries. */
-    ldr r0, [sp]
-    ldr r1, [sp]
-    adds r1, #32
-    movs r2, #0
-    ldr r3, [r0, #76]
-    ldm r1!, {r4, r5, r6, r7}
-    adds r4, r3
-    adcs r5, r2
-    adcs r6, r2
-    adcs r7, r2
-    stm r0!, {r4, r5, r6, r7}
-    ldr r3, [r0, #64]
-    ldm r1!, {r4, r5, r6, r7}
-    adcs r4, r3
-    adcs r5, r2
-    adcs r6, r2
-    adcs r7, r2
-    stm r0!, {r4, r5, r6, r7}
-    ldr r3, [r1]
-    adcs r3, r2
-    stm r0!, {r3}
-    movs r4, #0
-    movs r5, #0
-    movs r6, #0
-    movs r7, #0
-    stm r0!, {r4, r5, r6, r7}
-    stm r0!, {r4, r5, r6, r7}
-    add sp, #16
-    pop {r4, r5, r6}
-    mov r8, r4
-    mov r10, r5
-    mov r11, r6
-    pop {r4, r5, r6, r7, pc}
+	push {r4, r5, r6, r7, lr}
+	mov r4, r8
+	mov r5, r10
+	mov r6, r11
+	push {r4, r5, r6}
+	push {r0, r1, r2, r3}
+	adds r0, #76
+	movs r4, #0
+	movs r5, #0
+	stm r0!, {r4, r5}
+	/* Find half of q, and add its multiple of the modulus. */
+	ldr r0, [sp]
+	adds r0, #68
+	ldr r1, [sp, #4]
+	ldr r2, [sp, #8]
+	ldr r3, [sp]
+	bl mote_column_quotient
+	ldr r1, [sp, #4]
+	ldr r2, [sp, #8]
+	bl mote_p256_half_mul
+	mov lr, r7
+	mov r11, r2
+	mov r10, r5
+	ldr r2, [sp]
+	mov r8, r2
+	ldm r2!, {r5, r7}
+	adds r5, r0
+	adcs r7, r6
+	mov r0, r8
+	stm r0!, {r5, r7}
+	ldm r2!, {r5, r6, r7}
+	adcs r5, r1
+	adcs r6, r4
+	adcs r7, r3
+	stm r0!, {r5, r6, r7}
+	ldm r2!, {r1, r3, r4}
+	mov r5, r10
+	adcs r1, r5
+	mov r5, r11
+	adcs r3, r5
+	mov r5, lr
+	adcs r4, r5
+	stm r0!, {r1, r3, r4}
+	ldr r1, [r0, #44]
+	movs r2, #0
+	adcs r1, r2
+	str r1, [r0, #44]
+	ldr r1, [sp, #4]
+	ldr r2, [sp, #8]
+	adds r2, #16
+	bl mote_p256_half_mul
+	mov lr, r7
+	mov r11, r2
+	mov r10, r5
+	ldr r2, [sp]
+	adds r2, #16
+	mov r8, r2
+	ldm r2!, {r5, r7}
+	adds r5, r0
+	adcs r7, r6
+	mov r0, r8
+	stm r0!, {r5, r7}
+	ldm r2!, {r5, r6, r7}
+	adcs r5, r1
+	adcs r6, r4
+	adcs r7, r3
+	stm r0!, {r5, r6, r7}
+	ldm r2!, {r1, r3, r4}
+	mov r5, r10
+	adcs r1, r5
+	mov r5, r11
+	adcs r3, r5
+	mov r5, lr
+	adcs r4, r5
+	stm r0!, {r1, r3, r4}
+	ldr r1, [r0, #32]
+	movs r2, #0
+	adcs r1, r2
+	str r1, [r0, #32]
+	/* Find half of q, and add its multiple of the modulus. */
+	ldr r0, [sp]
+	adds r0, #68
+	ldr r1, [sp, #4]
+	adds r1, #16
+	ldr r2, [sp, #8]
+	ldr r3, [sp]
+	adds r3, #16
+	bl mote_column_quotient
+	ldr r1, [sp, #4]
+	adds r1, #16
+	ldr r2, [sp, #8]
+	bl mote_p256_half_mul
+	mov lr, r7
+	mov r11, r2
+	mov r10, r5
+	ldr r2, [sp]
+	adds r2, #16
+	mov r8, r2
+	ldm r2!, {r5, r7}
+	adds r5, r0
+	adcs r7, r6
+	mov r0, r8
+	stm r0!, {r5, r7}
+	ldm r2!, {r5, r6, r7}
+	adcs r5, r1
+	adcs r6, r4
+	adcs r7, r3
+	stm r0!, {r5, r6, r7}
+	ldm r2!, {r1, r3, r4}
+	mov r5, r10
+	adcs r1, r5
+	mov r5, r11
+	adcs r3, r5
+	mov r5, lr
+	adcs r4, r5
+	stm r0!, {r1, r3, r4}
+	ldr r1, [r0, #32]
+	movs r2, #0
+	adcs r1, r2
+	str r1, [r0, #32]
+	ldr r1, [sp, #4]
+	adds r1, #16
+	ldr r2, [sp, #8]
+	adds r2, #16
+	bl mote_p256_half_mul
+	mov lr, r7
+	mov r11, r2
+	mov r10, r5
+	ldr r2, [sp]
+	adds r2, #32
+	mov r8, r2
+	ldm r2!, {r5, r7}
+	adds r5, r0
+	adcs r7, r6
+	mov r0, r8
+	stm r0!, {r5, r7}
+	ldm r2!, {r5, r6, r7}
+	adcs r5, r1
+	adcs r6, r4
+	adcs r7, r3
+	stm r0!, {r5, r6, r7}
+	ldm r2!, {r1, r3, r4}
+	mov r5, r10
+	adcs r1, r5
+	mov r5, r11
+	adcs r3, r5
+	mov r5, lr
+	adcs r4, r5
+	stm r0!, {r1, r3, r4}
+	ldr r1, [r0]
+	movs r2, #0
+	adcs r1, r2
+	str r1, [r0]
+	/* Move the sum down, and take in the counted carries. */
+	ldr r0, [sp]
+	ldr r1, [sp]
+	adds r1, #32
+	movs r2, #0
+	ldr r3, [r0, #76]
+	ldm r1!, {r4, r5, r6, r7}
+	adds r4, r3
+	adcs r5, r2
+	adcs r6, r2
+	adcs r7, r2
+	stm r0!, {r4, r5, r6, r7}
+	ldr r3, [r0, #64]
+	ldm r1!, {r4, r5, r6, r7}
+	adcs r4, r3
+	adcs r5, r2
+	adcs r6, r2
+	adcs r7, r2
+	stm r0!, {r4, r5, r6, r7}
+	ldr r3, [r1]
+	adcs r3, r2
+	stm r0!, {r3}
+	movs r4, #0
+	movs r5, #0
+	movs r6, #0
+	movs r7, #0
+	stm r0!, {r4, r5, r6, r7}
+	stm r0!, {r4, r5, r6, r7}
+	add sp, #16
+	pop {r4, r5, r6}
+	mov r8, r4
+	mov r10, r5
+	mov r11, r6
+	pop {r4, r5, r6, r7, pc}
 END mote_column_reduce
 
 /* See rsa/column.h. */
 FUNCTION mote_column_shift
-    push {r4, r5, r6, r7, lr}
-    mov r2, r0
-    ldm r2!, {r4, r5, r6, r7}
-    stm r1!, {r4, r5, r6, r7}
-    ldm r2!, {r4, r5, r6, r7}
-    stm r1!, {r4, r5, r6, r7}
-    ldm r2!, {r4, r5, r6, r7}
-    stm r0!, {r4, r5, r6, r7}
-    ldm r2!, {r3, r4, r5, r6, r7}
-    stm r0!, {r3, r4, r5, r6, r7}
-    movs r4, #0
-    movs r5, #0
-    movs r6, #0
-    movs r7, #0
-    stm r0!, {r4, r5, r6, r7}
-    stm r0!, {r4, r5, r6, r7}
-    pop {r4, r5, r6, r7, pc}
+	push {r4, r5, r6, r7, lr}
+	mov r2, r0
+	ldm r2!, {r4, r5, r6, r7}
+	stm r1!, {r4, r5, r6, r7}
+	ldm r2!, {r4, r5, r6, r7}
+	stm r1!, {r4, r5, r6, r7}
+	ldm r2!, {r4, r5, r6, r7}
+	stm r0!, {r4, r5, r6, r7}
+	ldm r2!, {r3, r4, r5, r6, r7}
+	stm r0!, {r3, r4, r5, r6, r7}
+	movs r4, #0
+	movs r5, #0
+	movs r6, #0
+	movs r7, #0
+	stm r0!, {r4, r5, r6, r7}
+	stm r0!, {r4, r5, r6, r7}
+	pop {r4, r5, r6, r7, pc}
 END mote_column_shift
 
 /* See rsa/blocks.h. */
 FUNCTION mote_blocks_add
-    push {r4, r5, r6, r7, lr}
-    lsls r3, r3, #5
-    add r3, r0
-    mov r12, r3
-    sxtb r2, r2
-    /* This copy leaves the carry that the chain starts with. */
-    adds r3, r0, #0
+	push {r4, r5, r6, r7, lr}
+	lsls r3, r3, #5
+	add r3, r0
+	mov r12, r3
+	sxtb r2, r2
+	/* This copy leaves the carry that the chain starts with. */
+	adds r3, r0, #0
 .Lmote_blocks_add_half_block:
-    ldm r3!, {r4, r5}
-    ldm r1!, {r6, r7}
-    ands r6, r2
-    adcs r4, r6
-    ands r7, r2
-    adcs r5, r7
-    stm r0!, {r4, r5}
-    ldm r3!, {r4, r5}
-    ldm r1!, {r6, r7}
-    ands r6, r2
-    adcs r4, r6
-    ands r7, r2
-    adcs r5, r7
-    stm r0!, {r4, r5}
-    mov r4, r12
-    eors r4, r0
-    bne .Lmote_blocks_add_half_block
-    sbcs r0, r0
-    mvns r0, r0
-    uxtb r0, r0
-    pop {r4, r5, r6, r7, pc}
+	ldm r3!, {r4, r5}
+	ldm r1!, {r6, r7}
+	ands r6, r2
+	adcs r4, r6
+	ands r7, r2
+	adcs r5, r7
+	stm r0!, {r4, r5}
+	ldm r3!, {r4, r5}
+	ldm r1!, {r6, r7}
+	ands r6, r2
+	adcs r4, r6
+	ands r7, r2
+	adcs r5, r7
+	stm r0!, {r4, r5}
+	mov r4, r12
+	eors r4, r0
+	bne .Lmote_blocks_add_half_block
+	sbcs r0, r0
+	mvns r0, r0
+	uxtb r0, r0
+	pop {r4, r5, r6, r7, pc}
 END mote_blocks_add
 
 /* See rsa/blocks.h. */
 FUNCTION mote_blocks_subtract
-    push {r4, r5, r6, r7, lr}
-    lsls r3, r3, #5
-    add r3, r0
-    mov r12, r3
-    sxtb r2, r2
-    /* This copy leaves the carry that the chain starts with. */
-    subs r3, r0, #0
+	push {r4, r5, r6, r7, lr}
+	lsls r3, r3, #5
+	add r3, r0
+	mov r12, r3
+	sxtb r2, r2
+	/* This copy leaves the carry that the chain starts with. */
+	subs r3, r0, #0
 .Lmote_blocks_subtract_half_block:
-    ldm r3!, {r4, r5}
-    ldm r1!, {r6, r7}
-    ands r6, r2
-    sbcs r4, r6
-    ands r7, r2
-    sbcs r5, r7
-    stm r0!, {r4, r5}
-    ldm r3!, {r4, r5}
-    ldm r1!, {r6, r7}
-    ands r6, r2
-    sbcs r4, r6
-    ands r7, r2
-    sbcs r5, r7
-    stm r0!, {r4, r5}
-    mov r4, r12
-    eors r4, r0
-    bne .Lmote_blocks_subtract_half_block
-    sbcs r0, r0
-    uxtb r0, r0
-    pop {r4, r5, r6, r7, pc}
+	ldm r3!, {r4, r5}
+	ldm r1!, {r6, r7}
+	ands r6, r2
+	sbcs r4, r6
+	ands r7, r2
+	sbcs r5, r7
+	stm r0!, {r4, r5}
+	ldm r3!, {r4, r5}
+	ldm r1!, {r6, r7}
+	ands r6, r2
+	sbcs r4, r6
+	ands r7, r2
+	sbcs r5, r7
+	stm r0!, {r4, r5}
+	mov r4, r12
+	eors r4, r0
+	bne .Lmote_blocks_subtract_half_block
+	sbcs r0, r0
+	uxtb r0, r0
+	pop {r4, r5, r6, r7, pc}
 END mote_blocks_subtract
 
 /* See rsa/blocks.h. Each pass takes four words of every entry. The wanted entry's address is
  * only compared, and never read from. */
 FUNCTION mote_blocks_scan
-    push {r4, r5, r6, r7, lr}
-    mov r4, r8
-    mov r5, r10
-    mov r6, r11
-    push {r4, r5, r6}
-    lsls r3, r3, #5
-    mov r12, r3
-    mov lr, r0
-    adds r4, r0, r3
-    mov r11, r4
-    muls r1, r3
-    add r1, r4
-    mov r8, r1
-    muls r2, r3
-    add r2, r0
-    mov r10, r2
+	push {r4, r5, r6, r7, lr}
+	mov r4, r8
+	mov r5, r10
+	mov r6, r11
+	push {r4, r5, r6}
+	lsls r3, r3, #5
+	mov r12, r3
+	mov lr, r0
+	adds r4, r0, r3
+	mov r11, r4
+	muls r1, r3
+	add r1, r4
+	mov r8, r1
+	muls r2, r3
+	add r2, r0
+	mov r10, r2
 .Lmote_blocks_scan_column:
-    movs r4, #0
-    movs r5, #0
-    movs r6, #0
-    movs r7, #0
+	movs r4, #0
+	movs r5, #0
+	movs r6, #0
+	movs r7, #0
 .Lmote_blocks_scan_entry:
-    add r0, r12
-    mov r1, r8
-    eors r1, r0
-    subs r1, #1
-    sbcs r1, r1
-    ldm r0!, {r2, r3}
-    ands r2, r1
-    orrs r4, r2
-    ands r3, r1
-    orrs r5, r3
-    ldm r0!, {r2, r3}
-    ands r2, r1
-    orrs r6, r2
-    ands r3, r1
-    orrs r7, r3
-    subs r0, #16
-    cmp r0, r10
-    bcc .Lmote_blocks_scan_entry
-    mov r0, lr
-    stm r0!, {r4, r5, r6, r7}
-    mov lr, r0
-    movs r1, #16
-    add r8, r1
-    cmp r0, r11
-    bne .Lmote_blocks_scan_column
-    pop {r4, r5, r6}
-    mov r8, r4
-    mov r10, r5
-    mov r11, r6
-    pop {r4, r5, r6, r7, pc}
+	add r0, r12
+	mov r1, r8
+	eors r1, r0
+	subs r1, #1
+	sbcs r1, r1
+	ldm r0!, {r2, r3}
+	ands r2, r1
+	orrs r4, r2
+	ands r3, r1
+	orrs r5, r3
+	ldm r0!, {r2, r3}
+	ands r2, r1
+	orrs r6, r2
+	ands r3, r1
+	orrs r7, r3
+	subs r0, #16
+	cmp r0, r10
+	bcc .Lmote_blocks_scan_entry
+	mov r0, lr
+	stm r0!, {r4, r5, r6, r7}
+	mov lr, r0
+	movs r1, #16
+	add r8, r1
+	cmp r0, r11
+	bne .Lmote_blocks_scan_column
+	pop {r4, r5, r6}
+	mov r8, r4
+	mov r10, r5
+	mov r11, r6
+	pop {r4, r5, r6, r7, pc}
 END mote_blocks_scan
 
 #endif

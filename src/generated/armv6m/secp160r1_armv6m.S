@@ -41,1353 +41,1353 @@
 
 /* Runs into mote_secp160r1_mul_at. */
 ENTRY mote_secp160r1_mul_onto, mote_secp160r1_mul
-    mov r0, r1
+	mov r0, r1
 END mote_secp160r1_mul_onto
 
 /* Runs into mote_secp160r1_mul. */
 ENTRY mote_secp160r1_mul_at, mote_secp160r1_mul
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
-    add r2, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
+	add r2, r4
 END mote_secp160r1_mul_at
 
 /* r = a * b. */
 FUNCTION mote_secp160r1_mul
-    push {r0, lr}
-    ldm r1, {r1, r3, r4, r5, r6}
-    subs r7, r4, r1
-    mov r0, r5
-    sbcs r0, r3
-    push {r4, r5}
-    movs r5, #0
-    mov r12, r6
-    sbcs r6, r5
-    sbcs r4, r4
-    eors r7, r4
-    eors r0, r4
-    eors r6, r4
-    subs r7, r7, r4
-    sbcs r0, r4
-    sbcs r6, r4
-    push {r0, r6, r7}
-    mov r8, r3
-    ldm r2, {r0, r2, r3, r6, r7}
-    push {r3, r7}
-    subs r3, r0, r3
-    mov r10, r2
-    sbcs r2, r6
-    mov r11, r6
-    movs r6, #0
-    sbcs r6, r7
-    sbcs r7, r7
-    eors r3, r7
-    eors r2, r7
-    eors r6, r7
-    subs r3, r3, r7
-    sbcs r2, r7
-    sbcs r6, r7
-    eors r4, r7
-    uxth r7, r0
-    push {r2, r3, r4, r6}
-    lsrs r4, r1, #16
-    muls r4, r7
-    mov r6, r8
-    lsrs r2, r6, #16
-    muls r2, r7
-    uxth r3, r1
-    muls r3, r7
-    uxth r5, r6
-    muls r5, r7
-    lsrs r0, r0, #16
-    uxth r7, r1
-    muls r7, r0
-    adds r4, r4, r7
-    uxth r7, r6
-    muls r7, r0
-    adcs r2, r7
-    movs r7, #0
-    adcs r7, r7
-    mov lr, r7
-    lsls r7, r4, #16
-    lsrs r4, r4, #16
-    adds r3, r3, r7
-    adcs r5, r4
-    lsrs r4, r1, #16
-    muls r4, r0
-    lsrs r7, r6, #16
-    muls r7, r0
-    adds r5, r5, r4
-    movs r0, #0
-    adcs r7, r0
-    mov r4, r10
-    push {r3}
-    uxth r3, r4
-    lsrs r4, r1, #16
-    muls r4, r3
-    lsrs r0, r6, #16
-    muls r0, r3
-    adds r2, r2, r4
-    mov r4, lr
-    adcs r4, r0
-    uxth r0, r1
-    muls r0, r3
-    adds r5, r5, r0
-    uxth r0, r6
-    muls r0, r3
-    adcs r7, r0
-    movs r0, #0
-    adcs r0, r0
-    mov r3, r10
-    lsrs r3, r3, #16
-    mov r10, r7
-    uxth r7, r1
-    muls r7, r3
-    adds r2, r2, r7
-    uxth r7, r6
-    muls r7, r3
-    adcs r4, r7
-    movs r7, #0
-    adcs r7, r7
-    lsls r7, r7, #16
-    adds r0, r0, r7
-    lsrs r1, r1, #16
-    muls r1, r3
-    lsrs r6, r6, #16
-    muls r6, r3
-    lsrs r3, r2, #16
-    adds r1, r1, r3
-    lsls r2, r2, #16
-    adds r5, r5, r2
-    mov r2, r10
-    adcs r2, r1
-    adcs r0, r6
-    lsls r1, r4, #16
-    lsrs r4, r4, #16
-    adds r2, r2, r1
-    adcs r0, r4
-    ldr r1, [sp, #20]
-    uxth r3, r1
-    ldr r4, [sp, #40]
-    lsrs r6, r4, #16
-    muls r6, r3
-    ldr r7, [sp, #44]
-    push {r0, r2, r5}
-    lsrs r5, r7, #16
-    muls r5, r3
-    mov r0, r12
-    lsrs r2, r0, #16
-    muls r2, r3
-    mov r8, r2
-    uxth r2, r4
-    muls r2, r3
-    mov r10, r2
-    uxth r2, r7
-    muls r2, r3
-    uxth r0, r0
-    muls r0, r3
-    lsrs r1, r1, #16
-    uxth r3, r4
-    muls r3, r1
-    adds r6, r6, r3
-    uxth r3, r7
-    muls r3, r1
-    adcs r5, r3
-    mov r3, r12
-    mov lr, r5
-    uxth r5, r3
-    muls r5, r1
-    mov r3, r8
-    adcs r3, r5
-    movs r5, #0
-    adcs r5, r5
-    mov r8, r5
-    lsls r5, r6, #16
-    lsrs r6, r6, #16
-    str r3, [sp, #32]
-    mov r3, r10
-    adds r3, r3, r5
-    adcs r2, r6
-    lsrs r5, r4, #16
-    muls r5, r1
-    lsrs r6, r7, #16
-    muls r6, r1
-    push {r3}
-    mov r3, r12
-    lsrs r3, r3, #16
-    muls r3, r1
-    adds r2, r2, r5
-    adcs r0, r6
-    movs r1, #0
-    adcs r3, r1
-    mov r5, r11
-    uxth r6, r5
-    lsrs r5, r4, #16
-    muls r5, r6
-    lsrs r1, r7, #16
-    muls r1, r6
-    mov r7, r12
-    lsrs r7, r7, #16
-    muls r7, r6
-    mov r10, r3
-    mov r3, lr
-    adds r3, r3, r5
-    ldr r5, [sp, #36]
-    adcs r5, r1
-    mov r1, r8
-    adcs r1, r7
-    uxth r7, r4
-    muls r7, r6
-    adds r2, r2, r7
-    ldr r7, [sp, #60]
-    mov r8, r2
-    uxth r2, r7
-    muls r2, r6
-    adcs r0, r2
-    mov r2, r12
-    mov lr, r0
-    uxth r0, r2
-    muls r0, r6
-    mov r6, r10
-    adcs r6, r0
-    movs r0, #0
-    adcs r0, r0
-    mov r10, r0
-    mov r0, r11
-    lsrs r0, r0, #16
-    mov r11, r6
-    uxth r6, r4
-    muls r6, r0
-    adds r3, r3, r6
-    uxth r6, r7
-    muls r6, r0
-    adcs r5, r6
-    uxth r6, r2
-    muls r6, r0
-    adcs r1, r6
-    movs r6, #0
-    adcs r6, r6
-    lsrs r4, r4, #16
-    muls r4, r0
-    lsrs r7, r7, #16
-    muls r7, r0
-    lsrs r2, r2, #16
-    muls r2, r0
-    lsrs r0, r3, #16
-    adds r4, r4, r0
-    lsls r3, r3, #16
-    mov r0, r8
-    adds r0, r0, r3
-    mov r3, lr
-    adcs r3, r4
-    mov r4, r11
-    adcs r4, r7
-    mov r7, r10
-    adcs r7, r2
-    ldr r2, [sp, #40]
-    mov r8, r0
-    uxth r0, r2
-    ldr r2, [sp, #56]
-    lsrs r2, r2, #16
-    muls r2, r0
-    mov r10, r7
-    ldr r7, [sp, #60]
-    lsrs r7, r7, #16
-    muls r7, r0
-    mov r11, r4
-    mov r4, r12
-    lsrs r4, r4, #16
-    muls r4, r0
-    adds r5, r5, r2
-    adcs r1, r7
-    adcs r6, r4
-    ldr r2, [sp, #56]
-    uxth r4, r2
-    muls r4, r0
-    adds r3, r3, r4
-    ldr r4, [sp, #60]
-    uxth r7, r4
-    muls r7, r0
-    mov lr, r3
-    mov r3, r11
-    adcs r3, r7
-    mov r7, r12
-    mov r11, r3
-    uxth r3, r7
-    muls r3, r0
-    mov r0, r10
-    adcs r0, r3
-    movs r3, #0
-    adcs r3, r3
-    mov r10, r0
-    ldr r0, [sp, #40]
-    lsrs r0, r0, #16
-    uxth r2, r2
-    muls r2, r0
-    adds r5, r5, r2
-    uxth r2, r4
-    muls r2, r0
-    adcs r1, r2
-    uxth r2, r7
-    muls r2, r0
-    adcs r6, r2
-    movs r2, #0
-    adcs r2, r2
-    lsls r2, r2, #16
-    adds r3, r3, r2
-    ldr r2, [sp, #56]
-    lsrs r2, r2, #16
-    muls r2, r0
-    lsrs r4, r4, #16
-    muls r4, r0
-    lsrs r7, r7, #16
-    muls r7, r0
-    lsrs r0, r5, #16
-    adds r2, r2, r0
-    lsls r5, r5, #16
-    mov r0, lr
-    adds r0, r0, r5
-    mov r5, r11
-    adcs r5, r2
-    mov r2, r10
-    adcs r2, r4
-    adcs r3, r7
-    lsls r4, r1, #16
-    lsrs r1, r1, #16
-    lsls r7, r6, #16
-    orrs r1, r7
-    lsrs r6, r6, #16
-    adds r5, r5, r4
-    adcs r2, r1
-    adcs r3, r6
-    ldr r1, [sp]
-    ldr r4, [sp, #8]
-    adds r1, r1, r4
-    ldr r4, [sp, #4]
-    mov r6, r8
-    adcs r6, r4
-    movs r4, #0
-    adcs r0, r4
-    adcs r5, r4
-    adcs r2, r4
-    adcs r3, r4
-    ldr r7, [sp, #24]
-    str r3, [sp, #60]
-    uxth r3, r7
-    str r2, [sp, #56]
-    ldr r2, [sp, #52]
-    str r5, [sp, #40]
-    lsrs r5, r2, #16
-    muls r5, r3
-    str r0, [sp, #36]
-    ldr r0, [sp, #44]
-    str r6, [sp, #8]
-    lsrs r6, r0, #16
-    muls r6, r3
-    mov r12, r1
-    ldr r1, [sp, #48]
-    lsrs r4, r1, #16
-    muls r4, r3
-    mov r8, r4
-    uxth r4, r2
-    muls r4, r3
-    mov r10, r4
-    uxth r4, r0
-    muls r4, r3
-    uxth r1, r1
-    muls r1, r3
-    lsrs r7, r7, #16
-    uxth r3, r2
-    muls r3, r7
-    adds r5, r5, r3
-    uxth r3, r0
-    muls r3, r7
-    adcs r6, r3
-    ldr r3, [sp, #48]
-    mov r11, r6
-    uxth r6, r3
-    muls r6, r7
-    mov r3, r8
-    adcs r3, r6
-    movs r6, #0
-    adcs r6, r6
-    mov r8, r6
-    lsls r6, r5, #16
-    lsrs r5, r5, #16
-    mov lr, r3
-    mov r3, r10
-    adds r3, r3, r6
-    adcs r4, r5
-    lsrs r5, r2, #16
-    muls r5, r7
-    lsrs r6, r0, #16
-    muls r6, r7
-    str r3, [sp, #24]
-    ldr r3, [sp, #48]
-    lsrs r3, r3, #16
-    muls r3, r7
-    adds r4, r4, r5
-    adcs r1, r6
-    movs r5, #0
-    adcs r3, r5
-    ldr r6, [sp, #20]
-    uxth r7, r6
-    lsrs r6, r2, #16
-    muls r6, r7
-    lsrs r5, r0, #16
-    muls r5, r7
-    ldr r0, [sp, #48]
-    lsrs r0, r0, #16
-    muls r0, r7
-    mov r10, r3
-    mov r3, r11
-    adds r3, r3, r6
-    mov r6, lr
-    adcs r6, r5
-    mov r5, r8
-    adcs r5, r0
-    uxth r0, r2
-    muls r0, r7
-    adds r4, r4, r0
-    ldr r0, [sp, #44]
-    mov r8, r4
-    uxth r4, r0
-    muls r4, r7
-    adcs r1, r4
-    ldr r4, [sp, #48]
-    mov r11, r1
-    uxth r1, r4
-    muls r1, r7
-    mov r7, r10
-    adcs r7, r1
-    movs r1, #0
-    adcs r1, r1
-    mov r10, r1
-    ldr r1, [sp, #20]
-    lsrs r1, r1, #16
-    mov lr, r7
-    uxth r7, r2
-    muls r7, r1
-    adds r3, r3, r7
-    uxth r7, r0
-    muls r7, r1
-    adcs r6, r7
-    uxth r7, r4
-    muls r7, r1
-    adcs r5, r7
-    movs r7, #0
-    adcs r7, r7
-    lsrs r2, r2, #16
-    muls r2, r1
-    lsrs r0, r0, #16
-    muls r0, r1
-    lsrs r4, r4, #16
-    muls r4, r1
-    lsrs r1, r3, #16
-    adds r2, r2, r1
-    lsls r3, r3, #16
-    mov r1, r8
-    adds r1, r1, r3
-    mov r3, r11
-    adcs r3, r2
-    mov r2, lr
-    adcs r2, r0
-    mov r0, r10
-    adcs r0, r4
-    ldr r4, [sp, #32]
-    mov r8, r1
-    uxth r1, r4
-    ldr r4, [sp, #52]
-    mov r10, r0
-    lsrs r0, r4, #16
-    muls r0, r1
-    ldr r4, [sp, #44]
-    lsrs r4, r4, #16
-    muls r4, r1
-    mov r11, r2
-    ldr r2, [sp, #48]
-    lsrs r2, r2, #16
-    muls r2, r1
-    adds r6, r6, r0
-    adcs r5, r4
-    adcs r7, r2
-    ldr r0, [sp, #52]
-    uxth r2, r0
-    muls r2, r1
-    adds r3, r3, r2
-    ldr r2, [sp, #44]
-    uxth r4, r2
-    muls r4, r1
-    mov lr, r3
-    mov r3, r11
-    adcs r3, r4
-    ldr r4, [sp, #48]
-    mov r11, r3
-    uxth r3, r4
-    muls r3, r1
-    mov r1, r10
-    adcs r1, r3
-    movs r3, #0
-    adcs r3, r3
-    mov r10, r1
-    ldr r1, [sp, #32]
-    lsrs r1, r1, #16
-    uxth r0, r0
-    muls r0, r1
-    adds r6, r6, r0
-    uxth r0, r2
-    muls r0, r1
-    adcs r5, r0
-    uxth r0, r4
-    muls r0, r1
-    adcs r7, r0
-    movs r0, #0
-    adcs r0, r0
-    lsls r0, r0, #16
-    adds r3, r3, r0
-    ldr r0, [sp, #52]
-    lsrs r0, r0, #16
-    muls r0, r1
-    lsrs r2, r2, #16
-    muls r2, r1
-    lsrs r4, r4, #16
-    muls r4, r1
-    lsrs r1, r6, #16
-    adds r0, r0, r1
-    lsls r6, r6, #16
-    mov r1, lr
-    adds r1, r1, r6
-    mov r6, r11
-    adcs r6, r0
-    mov r0, r10
-    adcs r0, r2
-    adcs r3, r4
-    lsls r2, r5, #16
-    lsrs r5, r5, #16
-    lsls r4, r7, #16
-    orrs r5, r4
-    lsrs r7, r7, #16
-    adds r6, r6, r2
-    adcs r0, r5
-    adcs r3, r7
-    ldr r2, [sp, #28]
-    cmn r2, r2
-    ldr r4, [sp, #24]
-    eors r4, r2
-    mov r5, r12
-    adcs r4, r5
-    mov r7, r8
-    eors r7, r2
-    ldr r5, [sp, #8]
-    adcs r7, r5
-    eors r1, r2
-    ldr r5, [sp, #36]
-    adcs r1, r5
-    eors r6, r2
-    ldr r5, [sp, #40]
-    adcs r6, r5
-    eors r0, r2
-    ldr r5, [sp, #56]
-    adcs r0, r5
-    eors r3, r2
-    ldr r5, [sp, #60]
-    adcs r3, r5
-    movs r5, #0
-    adcs r2, r5
-    asrs r5, r2, #31
-    mov r8, r5
-    ldr r5, [sp, #16]
-    adds r4, r5, r4
-    ldr r5, [sp, #12]
-    adcs r7, r5
-    mov r5, r12
-    adcs r5, r1
-    ldr r1, [sp, #8]
-    adcs r1, r6
-    ldr r6, [sp, #36]
-    adcs r6, r0
-    ldr r0, [sp, #40]
-    adcs r0, r3
-    ldr r3, [sp, #56]
-    adcs r3, r2
-    mov r2, r8
-    mov r12, r5
-    ldr r5, [sp, #60]
-    adcs r5, r2
-    /* Add the high half times 2^31 + 1 to the low half, and then the overflow likewise. */
-    ldr r2, [sp, #16]
-    adds r2, r2, r1
-    mov r8, r2
-    ldr r2, [sp, #12]
-    adcs r2, r6
-    adcs r4, r0
-    adcs r7, r3
-    mov r10, r7
-    mov r7, r12
-    adcs r7, r5
-    mov r12, r7
-    movs r7, #0
-    adcs r7, r7
-    mov r11, r7
-    lsls r7, r1, #31
-    lsrs r1, r1, #1
-    mov lr, r4
-    lsls r4, r6, #31
-    orrs r1, r4
-    lsrs r6, r6, #1
-    lsls r4, r0, #31
-    orrs r6, r4
-    lsrs r0, r0, #1
-    lsls r4, r3, #31
-    orrs r0, r4
-    lsrs r3, r3, #1
-    lsls r4, r5, #31
-    orrs r3, r4
-    lsrs r5, r5, #1
-    mov r4, r8
-    adds r4, r4, r7
-    adcs r2, r1
-    mov r1, lr
-    adcs r1, r6
-    mov r6, r10
-    adcs r6, r0
-    mov r0, r12
-    adcs r0, r3
-    mov r3, r11
-    adcs r3, r5
-    lsls r5, r3, #31
-    lsrs r7, r3, #1
-    adds r5, r5, r3
-    movs r3, #0
-    adcs r7, r3
-    adds r4, r4, r5
-    adcs r2, r7
-    adcs r1, r3
-    adcs r6, r3
-    adcs r0, r3
-    movs r5, #0
-    adcs r5, r5
-    lsls r7, r5, #31
-    orrs r7, r5
-    adds r4, r4, r7
-    adcs r2, r3
-    ldr r3, [sp, #64]
-    stm r3!, {r4}
-    stm r3!, {r2}
-    stm r3!, {r1, r6}
-    stm r3!, {r0}
-    add sp, #68
-    pop {pc}
+	push {r0, lr}
+	ldm r1, {r1, r3, r4, r5, r6}
+	subs r7, r4, r1
+	mov r0, r5
+	sbcs r0, r3
+	push {r4, r5}
+	movs r5, #0
+	mov r12, r6
+	sbcs r6, r5
+	sbcs r4, r4
+	eors r7, r4
+	eors r0, r4
+	eors r6, r4
+	subs r7, r7, r4
+	sbcs r0, r4
+	sbcs r6, r4
+	push {r0, r6, r7}
+	mov r8, r3
+	ldm r2, {r0, r2, r3, r6, r7}
+	push {r3, r7}
+	subs r3, r0, r3
+	mov r10, r2
+	sbcs r2, r6
+	mov r11, r6
+	movs r6, #0
+	sbcs r6, r7
+	sbcs r7, r7
+	eors r3, r7
+	eors r2, r7
+	eors r6, r7
+	subs r3, r3, r7
+	sbcs r2, r7
+	sbcs r6, r7
+	eors r4, r7
+	uxth r7, r0
+	push {r2, r3, r4, r6}
+	lsrs r4, r1, #16
+	muls r4, r7
+	mov r6, r8
+	lsrs r2, r6, #16
+	muls r2, r7
+	uxth r3, r1
+	muls r3, r7
+	uxth r5, r6
+	muls r5, r7
+	lsrs r0, r0, #16
+	uxth r7, r1
+	muls r7, r0
+	adds r4, r4, r7
+	uxth r7, r6
+	muls r7, r0
+	adcs r2, r7
+	movs r7, #0
+	adcs r7, r7
+	mov lr, r7
+	lsls r7, r4, #16
+	lsrs r4, r4, #16
+	adds r3, r3, r7
+	adcs r5, r4
+	lsrs r4, r1, #16
+	muls r4, r0
+	lsrs r7, r6, #16
+	muls r7, r0
+	adds r5, r5, r4
+	movs r0, #0
+	adcs r7, r0
+	mov r4, r10
+	push {r3}
+	uxth r3, r4
+	lsrs r4, r1, #16
+	muls r4, r3
+	lsrs r0, r6, #16
+	muls r0, r3
+	adds r2, r2, r4
+	mov r4, lr
+	adcs r4, r0
+	uxth r0, r1
+	muls r0, r3
+	adds r5, r5, r0
+	uxth r0, r6
+	muls r0, r3
+	adcs r7, r0
+	movs r0, #0
+	adcs r0, r0
+	mov r3, r10
+	lsrs r3, r3, #16
+	mov r10, r7
+	uxth r7, r1
+	muls r7, r3
+	adds r2, r2, r7
+	uxth r7, r6
+	muls r7, r3
+	adcs r4, r7
+	movs r7, #0
+	adcs r7, r7
+	lsls r7, r7, #16
+	adds r0, r0, r7
+	lsrs r1, r1, #16
+	muls r1, r3
+	lsrs r6, r6, #16
+	muls r6, r3
+	lsrs r3, r2, #16
+	adds r1, r1, r3
+	lsls r2, r2, #16
+	adds r5, r5, r2
+	mov r2, r10
+	adcs r2, r1
+	adcs r0, r6
+	lsls r1, r4, #16
+	lsrs r4, r4, #16
+	adds r2, r2, r1
+	adcs r0, r4
+	ldr r1, [sp, #20]
+	uxth r3, r1
+	ldr r4, [sp, #40]
+	lsrs r6, r4, #16
+	muls r6, r3
+	ldr r7, [sp, #44]
+	push {r0, r2, r5}
+	lsrs r5, r7, #16
+	muls r5, r3
+	mov r0, r12
+	lsrs r2, r0, #16
+	muls r2, r3
+	mov r8, r2
+	uxth r2, r4
+	muls r2, r3
+	mov r10, r2
+	uxth r2, r7
+	muls r2, r3
+	uxth r0, r0
+	muls r0, r3
+	lsrs r1, r1, #16
+	uxth r3, r4
+	muls r3, r1
+	adds r6, r6, r3
+	uxth r3, r7
+	muls r3, r1
+	adcs r5, r3
+	mov r3, r12
+	mov lr, r5
+	uxth r5, r3
+	muls r5, r1
+	mov r3, r8
+	adcs r3, r5
+	movs r5, #0
+	adcs r5, r5
+	mov r8, r5
+	lsls r5, r6, #16
+	lsrs r6, r6, #16
+	str r3, [sp, #32]
+	mov r3, r10
+	adds r3, r3, r5
+	adcs r2, r6
+	lsrs r5, r4, #16
+	muls r5, r1
+	lsrs r6, r7, #16
+	muls r6, r1
+	push {r3}
+	mov r3, r12
+	lsrs r3, r3, #16
+	muls r3, r1
+	adds r2, r2, r5
+	adcs r0, r6
+	movs r1, #0
+	adcs r3, r1
+	mov r5, r11
+	uxth r6, r5
+	lsrs r5, r4, #16
+	muls r5, r6
+	lsrs r1, r7, #16
+	muls r1, r6
+	mov r7, r12
+	lsrs r7, r7, #16
+	muls r7, r6
+	mov r10, r3
+	mov r3, lr
+	adds r3, r3, r5
+	ldr r5, [sp, #36]
+	adcs r5, r1
+	mov r1, r8
+	adcs r1, r7
+	uxth r7, r4
+	muls r7, r6
+	adds r2, r2, r7
+	ldr r7, [sp, #60]
+	mov r8, r2
+	uxth r2, r7
+	muls r2, r6
+	adcs r0, r2
+	mov r2, r12
+	mov lr, r0
+	uxth r0, r2
+	muls r0, r6
+	mov r6, r10
+	adcs r6, r0
+	movs r0, #0
+	adcs r0, r0
+	mov r10, r0
+	mov r0, r11
+	lsrs r0, r0, #16
+	mov r11, r6
+	uxth r6, r4
+	muls r6, r0
+	adds r3, r3, r6
+	uxth r6, r7
+	muls r6, r0
+	adcs r5, r6
+	uxth r6, r2
+	muls r6, r0
+	adcs r1, r6
+	movs r6, #0
+	adcs r6, r6
+	lsrs r4, r4, #16
+	muls r4, r0
+	lsrs r7, r7, #16
+	muls r7, r0
+	lsrs r2, r2, #16
+	muls r2, r0
+	lsrs r0, r3, #16
+	adds r4, r4, r0
+	lsls r3, r3, #16
+	mov r0, r8
+	adds r0, r0, r3
+	mov r3, lr
+	adcs r3, r4
+	mov r4, r11
+	adcs r4, r7
+	mov r7, r10
+	adcs r7, r2
+	ldr r2, [sp, #40]
+	mov r8, r0
+	uxth r0, r2
+	ldr r2, [sp, #56]
+	lsrs r2, r2, #16
+	muls r2, r0
+	mov r10, r7
+	ldr r7, [sp, #60]
+	lsrs r7, r7, #16
+	muls r7, r0
+	mov r11, r4
+	mov r4, r12
+	lsrs r4, r4, #16
+	muls r4, r0
+	adds r5, r5, r2
+	adcs r1, r7
+	adcs r6, r4
+	ldr r2, [sp, #56]
+	uxth r4, r2
+	muls r4, r0
+	adds r3, r3, r4
+	ldr r4, [sp, #60]
+	uxth r7, r4
+	muls r7, r0
+	mov lr, r3
+	mov r3, r11
+	adcs r3, r7
+	mov r7, r12
+	mov r11, r3
+	uxth r3, r7
+	muls r3, r0
+	mov r0, r10
+	adcs r0, r3
+	movs r3, #0
+	adcs r3, r3
+	mov r10, r0
+	ldr r0, [sp, #40]
+	lsrs r0, r0, #16
+	uxth r2, r2
+	muls r2, r0
+	adds r5, r5, r2
+	uxth r2, r4
+	muls r2, r0
+	adcs r1, r2
+	uxth r2, r7
+	muls r2, r0
+	adcs r6, r2
+	movs r2, #0
+	adcs r2, r2
+	lsls r2, r2, #16
+	adds r3, r3, r2
+	ldr r2, [sp, #56]
+	lsrs r2, r2, #16
+	muls r2, r0
+	lsrs r4, r4, #16
+	muls r4, r0
+	lsrs r7, r7, #16
+	muls r7, r0
+	lsrs r0, r5, #16
+	adds r2, r2, r0
+	lsls r5, r5, #16
+	mov r0, lr
+	adds r0, r0, r5
+	mov r5, r11
+	adcs r5, r2
+	mov r2, r10
+	adcs r2, r4
+	adcs r3, r7
+	lsls r4, r1, #16
+	lsrs r1, r1, #16
+	lsls r7, r6, #16
+	orrs r1, r7
+	lsrs r6, r6, #16
+	adds r5, r5, r4
+	adcs r2, r1
+	adcs r3, r6
+	ldr r1, [sp]
+	ldr r4, [sp, #8]
+	adds r1, r1, r4
+	ldr r4, [sp, #4]
+	mov r6, r8
+	adcs r6, r4
+	movs r4, #0
+	adcs r0, r4
+	adcs r5, r4
+	adcs r2, r4
+	adcs r3, r4
+	ldr r7, [sp, #24]
+	str r3, [sp, #60]
+	uxth r3, r7
+	str r2, [sp, #56]
+	ldr r2, [sp, #52]
+	str r5, [sp, #40]
+	lsrs r5, r2, #16
+	muls r5, r3
+	str r0, [sp, #36]
+	ldr r0, [sp, #44]
+	str r6, [sp, #8]
+	lsrs r6, r0, #16
+	muls r6, r3
+	mov r12, r1
+	ldr r1, [sp, #48]
+	lsrs r4, r1, #16
+	muls r4, r3
+	mov r8, r4
+	uxth r4, r2
+	muls r4, r3
+	mov r10, r4
+	uxth r4, r0
+	muls r4, r3
+	uxth r1, r1
+	muls r1, r3
+	lsrs r7, r7, #16
+	uxth r3, r2
+	muls r3, r7
+	adds r5, r5, r3
+	uxth r3, r0
+	muls r3, r7
+	adcs r6, r3
+	ldr r3, [sp, #48]
+	mov r11, r6
+	uxth r6, r3
+	muls r6, r7
+	mov r3, r8
+	adcs r3, r6
+	movs r6, #0
+	adcs r6, r6
+	mov r8, r6
+	lsls r6, r5, #16
+	lsrs r5, r5, #16
+	mov lr, r3
+	mov r3, r10
+	adds r3, r3, r6
+	adcs r4, r5
+	lsrs r5, r2, #16
+	muls r5, r7
+	lsrs r6, r0, #16
+	muls r6, r7
+	str r3, [sp, #24]
+	ldr r3, [sp, #48]
+	lsrs r3, r3, #16
+	muls r3, r7
+	adds r4, r4, r5
+	adcs r1, r6
+	movs r5, #0
+	adcs r3, r5
+	ldr r6, [sp, #20]
+	uxth r7, r6
+	lsrs r6, r2, #16
+	muls r6, r7
+	lsrs r5, r0, #16
+	muls r5, r7
+	ldr r0, [sp, #48]
+	lsrs r0, r0, #16
+	muls r0, r7
+	mov r10, r3
+	mov r3, r11
+	adds r3, r3, r6
+	mov r6, lr
+	adcs r6, r5
+	mov r5, r8
+	adcs r5, r0
+	uxth r0, r2
+	muls r0, r7
+	adds r4, r4, r0
+	ldr r0, [sp, #44]
+	mov r8, r4
+	uxth r4, r0
+	muls r4, r7
+	adcs r1, r4
+	ldr r4, [sp, #48]
+	mov r11, r1
+	uxth r1, r4
+	muls r1, r7
+	mov r7, r10
+	adcs r7, r1
+	movs r1, #0
+	adcs r1, r1
+	mov r10, r1
+	ldr r1, [sp, #20]
+	lsrs r1, r1, #16
+	mov lr, r7
+	uxth r7, r2
+	muls r7, r1
+	adds r3, r3, r7
+	uxth r7, r0
+	muls r7, r1
+	adcs r6, r7
+	uxth r7, r4
+	muls r7, r1
+	adcs r5, r7
+	movs r7, #0
+	adcs r7, r7
+	lsrs r2, r2, #16
+	muls r2, r1
+	lsrs r0, r0, #16
+	muls r0, r1
+	lsrs r4, r4, #16
+	muls r4, r1
+	lsrs r1, r3, #16
+	adds r2, r2, r1
+	lsls r3, r3, #16
+	mov r1, r8
+	adds r1, r1, r3
+	mov r3, r11
+	adcs r3, r2
+	mov r2, lr
+	adcs r2, r0
+	mov r0, r10
+	adcs r0, r4
+	ldr r4, [sp, #32]
+	mov r8, r1
+	uxth r1, r4
+	ldr r4, [sp, #52]
+	mov r10, r0
+	lsrs r0, r4, #16
+	muls r0, r1
+	ldr r4, [sp, #44]
+	lsrs r4, r4, #16
+	muls r4, r1
+	mov r11, r2
+	ldr r2, [sp, #48]
+	lsrs r2, r2, #16
+	muls r2, r1
+	adds r6, r6, r0
+	adcs r5, r4
+	adcs r7, r2
+	ldr r0, [sp, #52]
+	uxth r2, r0
+	muls r2, r1
+	adds r3, r3, r2
+	ldr r2, [sp, #44]
+	uxth r4, r2
+	muls r4, r1
+	mov lr, r3
+	mov r3, r11
+	adcs r3, r4
+	ldr r4, [sp, #48]
+	mov r11, r3
+	uxth r3, r4
+	muls r3, r1
+	mov r1, r10
+	adcs r1, r3
+	movs r3, #0
+	adcs r3, r3
+	mov r10, r1
+	ldr r1, [sp, #32]
+	lsrs r1, r1, #16
+	uxth r0, r0
+	muls r0, r1
+	adds r6, r6, r0
+	uxth r0, r2
+	muls r0, r1
+	adcs r5, r0
+	uxth r0, r4
+	muls r0, r1
+	adcs r7, r0
+	movs r0, #0
+	adcs r0, r0
+	lsls r0, r0, #16
+	adds r3, r3, r0
+	ldr r0, [sp, #52]
+	lsrs r0, r0, #16
+	muls r0, r1
+	lsrs r2, r2, #16
+	muls r2, r1
+	lsrs r4, r4, #16
+	muls r4, r1
+	lsrs r1, r6, #16
+	adds r0, r0, r1
+	lsls r6, r6, #16
+	mov r1, lr
+	adds r1, r1, r6
+	mov r6, r11
+	adcs r6, r0
+	mov r0, r10
+	adcs r0, r2
+	adcs r3, r4
+	lsls r2, r5, #16
+	lsrs r5, r5, #16
+	lsls r4, r7, #16
+	orrs r5, r4
+	lsrs r7, r7, #16
+	adds r6, r6, r2
+	adcs r0, r5
+	adcs r3, r7
+	ldr r2, [sp, #28]
+	cmn r2, r2
+	ldr r4, [sp, #24]
+	eors r4, r2
+	mov r5, r12
+	adcs r4, r5
+	mov r7, r8
+	eors r7, r2
+	ldr r5, [sp, #8]
+	adcs r7, r5
+	eors r1, r2
+	ldr r5, [sp, #36]
+	adcs r1, r5
+	eors r6, r2
+	ldr r5, [sp, #40]
+	adcs r6, r5
+	eors r0, r2
+	ldr r5, [sp, #56]
+	adcs r0, r5
+	eors r3, r2
+	ldr r5, [sp, #60]
+	adcs r3, r5
+	movs r5, #0
+	adcs r2, r5
+	asrs r5, r2, #31
+	mov r8, r5
+	ldr r5, [sp, #16]
+	adds r4, r5, r4
+	ldr r5, [sp, #12]
+	adcs r7, r5
+	mov r5, r12
+	adcs r5, r1
+	ldr r1, [sp, #8]
+	adcs r1, r6
+	ldr r6, [sp, #36]
+	adcs r6, r0
+	ldr r0, [sp, #40]
+	adcs r0, r3
+	ldr r3, [sp, #56]
+	adcs r3, r2
+	mov r2, r8
+	mov r12, r5
+	ldr r5, [sp, #60]
+	adcs r5, r2
+	/* Add the high half times 2^31 + 1 to the low half, and then the overflow likewise. */
+	ldr r2, [sp, #16]
+	adds r2, r2, r1
+	mov r8, r2
+	ldr r2, [sp, #12]
+	adcs r2, r6
+	adcs r4, r0
+	adcs r7, r3
+	mov r10, r7
+	mov r7, r12
+	adcs r7, r5
+	mov r12, r7
+	movs r7, #0
+	adcs r7, r7
+	mov r11, r7
+	lsls r7, r1, #31
+	lsrs r1, r1, #1
+	mov lr, r4
+	lsls r4, r6, #31
+	orrs r1, r4
+	lsrs r6, r6, #1
+	lsls r4, r0, #31
+	orrs r6, r4
+	lsrs r0, r0, #1
+	lsls r4, r3, #31
+	orrs r0, r4
+	lsrs r3, r3, #1
+	lsls r4, r5, #31
+	orrs r3, r4
+	lsrs r5, r5, #1
+	mov r4, r8
+	adds r4, r4, r7
+	adcs r2, r1
+	mov r1, lr
+	adcs r1, r6
+	mov r6, r10
+	adcs r6, r0
+	mov r0, r12
+	adcs r0, r3
+	mov r3, r11
+	adcs r3, r5
+	lsls r5, r3, #31
+	lsrs r7, r3, #1
+	adds r5, r5, r3
+	movs r3, #0
+	adcs r7, r3
+	adds r4, r4, r5
+	adcs r2, r7
+	adcs r1, r3
+	adcs r6, r3
+	adcs r0, r3
+	movs r5, #0
+	adcs r5, r5
+	lsls r7, r5, #31
+	orrs r7, r5
+	adds r4, r4, r7
+	adcs r2, r3
+	ldr r3, [sp, #64]
+	stm r3!, {r4}
+	stm r3!, {r2}
+	stm r3!, {r1, r6}
+	stm r3!, {r0}
+	add sp, #68
+	pop {pc}
 END mote_secp160r1_mul
 
 /* Runs into mote_secp160r1_sqr_at. */
 ENTRY mote_secp160r1_sqr_onto, mote_secp160r1_sqr
-    mov r0, r1
+	mov r0, r1
 END mote_secp160r1_sqr_onto
 
 /* Runs into mote_secp160r1_sqr. */
 ENTRY mote_secp160r1_sqr_at, mote_secp160r1_sqr
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
 END mote_secp160r1_sqr_at
 
 /* r = a^2. */
 FUNCTION mote_secp160r1_sqr
-    push {r0, lr}
-    ldm r1, {r1, r2, r3, r4, r5}
-    subs r6, r3, r1
-    mov r7, r4
-    sbcs r7, r2
-    movs r0, #0
-    mov r12, r4
-    mov r4, r5
-    sbcs r4, r0
-    mov r8, r3
-    sbcs r3, r3
-    eors r6, r3
-    eors r7, r3
-    eors r4, r3
-    subs r6, r6, r3
-    sbcs r7, r3
-    sbcs r4, r3
-    uxth r3, r1
-    lsrs r1, r1, #16
-    push {r4, r5, r6, r7}
-    uxth r7, r2
-    lsrs r2, r2, #16
-    mov r6, r3
-    muls r6, r2
-    mov r4, r1
-    muls r4, r7
-    adds r6, r6, r4
-    mov r4, r7
-    muls r4, r2
-    adcs r4, r0
-    mov r5, r1
-    muls r5, r2
-    muls r2, r2
-    lsls r0, r6, #17
-    lsrs r6, r6, #15
-    mov r10, r1
-    lsls r1, r4, #17
-    orrs r6, r1
-    lsrs r4, r4, #15
-    adds r2, r2, r4
-    mov r1, r3
-    muls r1, r7
-    adds r1, r1, r1
-    adcs r5, r5
-    movs r4, #0
-    adcs r2, r4
-    adds r0, r0, r1
-    adcs r6, r5
-    adcs r2, r4
-    mov r1, r10
-    muls r1, r3
-    lsls r5, r1, #17
-    lsrs r1, r1, #15
-    muls r3, r3
-    mov r4, r10
-    muls r4, r4
-    adds r4, r4, r1
-    muls r7, r7
-    adds r3, r3, r5
-    adcs r4, r0
-    adcs r7, r6
-    movs r0, #0
-    adcs r2, r0
-    ldr r1, [sp, #4]
-    uxth r5, r1
-    mov r6, r8
-    push {r2, r3, r4, r7}
-    lsrs r4, r6, #16
-    muls r4, r5
-    mov r3, r12
-    lsrs r2, r3, #16
-    muls r2, r5
-    uxth r7, r6
-    muls r7, r5
-    uxth r0, r3
-    muls r0, r5
-    lsrs r5, r1, #16
-    uxth r1, r6
-    muls r1, r5
-    adds r4, r4, r1
-    uxth r1, r3
-    muls r1, r5
-    adcs r2, r1
-    movs r1, #0
-    adcs r1, r1
-    lsls r1, r1, #16
-    movs r3, #0
-    adds r1, r3, r1
-    lsls r3, r4, #16
-    lsrs r4, r4, #16
-    adds r7, r7, r3
-    adcs r0, r4
-    lsrs r3, r6, #16
-    muls r3, r5
-    mov r4, r12
-    lsrs r4, r4, #16
-    muls r4, r5
-    adds r0, r0, r3
-    adcs r1, r4
-    lsls r3, r2, #16
-    lsrs r2, r2, #16
-    adds r0, r0, r3
-    adcs r1, r2
-    adds r7, r7, r7
-    adcs r0, r0
-    adcs r1, r1
-    movs r2, #0
-    adcs r2, r2
-    uxth r3, r6
-    lsrs r6, r6, #16
-    mov r4, r12
-    uxth r5, r4
-    lsrs r4, r4, #16
-    mov r12, r2
-    mov r2, r3
-    muls r2, r4
-    mov r8, r1
-    mov r1, r6
-    muls r1, r5
-    adds r2, r2, r1
-    mov r1, r5
-    muls r1, r4
-    mov r10, r0
-    movs r0, #0
-    adcs r1, r0
-    mov r11, r7
-    mov r7, r6
-    muls r7, r4
-    muls r4, r4
-    lsls r0, r2, #17
-    lsrs r2, r2, #15
-    mov lr, r6
-    lsls r6, r1, #17
-    orrs r2, r6
-    lsrs r1, r1, #15
-    adds r4, r4, r1
-    mov r1, r3
-    muls r1, r5
-    adds r1, r1, r1
-    adcs r7, r7
-    movs r6, #0
-    adcs r4, r6
-    adds r0, r0, r1
-    adcs r2, r7
-    adcs r4, r6
-    mov r1, lr
-    muls r1, r3
-    lsls r7, r1, #17
-    lsrs r1, r1, #15
-    muls r3, r3
-    mov r6, lr
-    muls r6, r6
-    adds r6, r6, r1
-    muls r5, r5
-    adds r3, r3, r7
-    adcs r6, r0
-    adcs r5, r2
-    movs r0, #0
-    adcs r4, r0
-    ldr r1, [sp, #20]
-    uxth r2, r1
-    lsrs r1, r1, #16
-    mov r7, r2
-    muls r7, r1
-    lsls r0, r7, #17
-    lsrs r7, r7, #15
-    muls r2, r2
-    muls r1, r1
-    adds r2, r2, r0
-    adcs r1, r7
-    mov r0, r11
-    adds r5, r5, r0
-    mov r0, r10
-    adcs r0, r4
-    mov r4, r8
-    adcs r4, r2
-    mov r2, r12
-    adcs r2, r1
-    ldr r1, [sp, #12]
-    adds r3, r3, r1
-    ldr r1, [sp]
-    adcs r1, r6
-    movs r6, #0
-    adcs r5, r6
-    adcs r0, r6
-    adcs r4, r6
-    adcs r2, r6
-    ldr r7, [sp, #16]
-    str r2, [sp, #20]
-    uxth r2, r7
-    str r4, [sp, #12]
-    ldr r4, [sp, #24]
-    str r0, [sp]
-    lsrs r0, r4, #16
-    muls r0, r2
-    push {r1, r3, r5}
-    ldr r5, [sp, #40]
-    lsrs r1, r5, #16
-    muls r1, r2
-    uxth r3, r4
-    muls r3, r2
-    uxth r6, r5
-    muls r6, r2
-    lsrs r2, r7, #16
-    uxth r7, r4
-    muls r7, r2
-    adds r0, r0, r7
-    uxth r7, r5
-    muls r7, r2
-    adcs r1, r7
-    movs r7, #0
-    adcs r7, r7
-    lsls r7, r7, #16
-    movs r5, #0
-    adds r7, r5, r7
-    lsls r5, r0, #16
-    lsrs r0, r0, #16
-    adds r3, r3, r5
-    adcs r6, r0
-    lsrs r0, r4, #16
-    muls r0, r2
-    ldr r5, [sp, #40]
-    lsrs r5, r5, #16
-    muls r5, r2
-    adds r6, r6, r0
-    adcs r7, r5
-    lsls r0, r1, #16
-    lsrs r1, r1, #16
-    adds r6, r6, r0
-    adcs r7, r1
-    adds r3, r3, r3
-    adcs r6, r6
-    adcs r7, r7
-    movs r0, #0
-    adcs r0, r0
-    uxth r1, r4
-    lsrs r4, r4, #16
-    ldr r2, [sp, #40]
-    uxth r5, r2
-    lsrs r2, r2, #16
-    mov r12, r0
-    mov r0, r1
-    muls r0, r2
-    mov r8, r7
-    mov r7, r4
-    muls r7, r5
-    adds r0, r0, r7
-    mov r7, r5
-    muls r7, r2
-    mov r10, r6
-    movs r6, #0
-    adcs r7, r6
-    mov r11, r3
-    mov r3, r4
-    muls r3, r2
-    muls r2, r2
-    lsls r6, r0, #17
-    lsrs r0, r0, #15
-    mov lr, r4
-    lsls r4, r7, #17
-    orrs r0, r4
-    lsrs r7, r7, #15
-    adds r2, r2, r7
-    mov r4, r1
-    muls r4, r5
-    adds r4, r4, r4
-    adcs r3, r3
-    movs r7, #0
-    adcs r2, r7
-    adds r6, r6, r4
-    adcs r0, r3
-    adcs r2, r7
-    mov r3, lr
-    muls r3, r1
-    lsls r4, r3, #17
-    lsrs r3, r3, #15
-    muls r1, r1
-    mov r7, lr
-    muls r7, r7
-    adds r7, r7, r3
-    muls r5, r5
-    adds r1, r1, r4
-    adcs r7, r6
-    adcs r5, r0
-    movs r0, #0
-    adcs r2, r0
-    ldr r3, [sp, #28]
-    uxth r4, r3
-    lsrs r3, r3, #16
-    mov r6, r4
-    muls r6, r3
-    lsls r0, r6, #17
-    lsrs r6, r6, #15
-    muls r4, r4
-    muls r3, r3
-    adds r4, r4, r0
-    adcs r3, r6
-    mov r0, r11
-    adds r5, r5, r0
-    mov r0, r10
-    adcs r0, r2
-    mov r2, r8
-    adcs r2, r4
-    mov r4, r12
-    adcs r4, r3
-    ldr r3, [sp, #4]
-    subs r1, r3, r1
-    ldr r6, [sp]
-    sbcs r6, r7
-    ldr r7, [sp, #8]
-    sbcs r7, r5
-    ldr r5, [sp, #12]
-    sbcs r5, r0
-    ldr r0, [sp, #24]
-    sbcs r0, r2
-    ldr r2, [sp, #32]
-    sbcs r2, r4
-    movs r4, #0
-    sbcs r4, r4
-    mov r12, r4
-    asrs r4, r4, #31
-    mov r8, r4
-    ldr r4, [sp, #16]
-    adds r1, r4, r1
-    ldr r4, [sp, #20]
-    adcs r6, r4
-    adcs r3, r7
-    ldr r7, [sp]
-    adcs r7, r5
-    ldr r5, [sp, #8]
-    adcs r5, r0
-    ldr r0, [sp, #12]
-    adcs r0, r2
-    mov r2, r12
-    ldr r4, [sp, #24]
-    adcs r4, r2
-    mov r2, r8
-    mov r12, r3
-    ldr r3, [sp, #32]
-    adcs r3, r2
-    /* Add the high half times 2^31 + 1 to the low half, and then the overflow likewise. */
-    ldr r2, [sp, #16]
-    adds r2, r2, r7
-    mov r8, r2
-    ldr r2, [sp, #20]
-    adcs r2, r5
-    adcs r1, r0
-    adcs r6, r4
-    mov r10, r6
-    mov r6, r12
-    adcs r6, r3
-    mov r12, r6
-    movs r6, #0
-    adcs r6, r6
-    mov r11, r6
-    lsls r6, r7, #31
-    lsrs r7, r7, #1
-    mov lr, r1
-    lsls r1, r5, #31
-    orrs r7, r1
-    lsrs r5, r5, #1
-    lsls r1, r0, #31
-    orrs r5, r1
-    lsrs r0, r0, #1
-    lsls r1, r4, #31
-    orrs r0, r1
-    lsrs r4, r4, #1
-    lsls r1, r3, #31
-    orrs r4, r1
-    lsrs r3, r3, #1
-    mov r1, r8
-    adds r1, r1, r6
-    adcs r2, r7
-    mov r6, lr
-    adcs r6, r5
-    mov r5, r10
-    adcs r5, r0
-    mov r0, r12
-    adcs r0, r4
-    mov r4, r11
-    adcs r4, r3
-    lsls r3, r4, #31
-    lsrs r7, r4, #1
-    adds r3, r3, r4
-    movs r4, #0
-    adcs r7, r4
-    adds r1, r1, r3
-    adcs r2, r7
-    adcs r6, r4
-    adcs r5, r4
-    adcs r0, r4
-    movs r3, #0
-    adcs r3, r3
-    lsls r7, r3, #31
-    orrs r7, r3
-    adds r1, r1, r7
-    adcs r2, r4
-    ldr r3, [sp, #44]
-    stm r3!, {r1, r2, r6}
-    stm r3!, {r5}
-    stm r3!, {r0}
-    add sp, #48
-    pop {pc}
+	push {r0, lr}
+	ldm r1, {r1, r2, r3, r4, r5}
+	subs r6, r3, r1
+	mov r7, r4
+	sbcs r7, r2
+	movs r0, #0
+	mov r12, r4
+	mov r4, r5
+	sbcs r4, r0
+	mov r8, r3
+	sbcs r3, r3
+	eors r6, r3
+	eors r7, r3
+	eors r4, r3
+	subs r6, r6, r3
+	sbcs r7, r3
+	sbcs r4, r3
+	uxth r3, r1
+	lsrs r1, r1, #16
+	push {r4, r5, r6, r7}
+	uxth r7, r2
+	lsrs r2, r2, #16
+	mov r6, r3
+	muls r6, r2
+	mov r4, r1
+	muls r4, r7
+	adds r6, r6, r4
+	mov r4, r7
+	muls r4, r2
+	adcs r4, r0
+	mov r5, r1
+	muls r5, r2
+	muls r2, r2
+	lsls r0, r6, #17
+	lsrs r6, r6, #15
+	mov r10, r1
+	lsls r1, r4, #17
+	orrs r6, r1
+	lsrs r4, r4, #15
+	adds r2, r2, r4
+	mov r1, r3
+	muls r1, r7
+	adds r1, r1, r1
+	adcs r5, r5
+	movs r4, #0
+	adcs r2, r4
+	adds r0, r0, r1
+	adcs r6, r5
+	adcs r2, r4
+	mov r1, r10
+	muls r1, r3
+	lsls r5, r1, #17
+	lsrs r1, r1, #15
+	muls r3, r3
+	mov r4, r10
+	muls r4, r4
+	adds r4, r4, r1
+	muls r7, r7
+	adds r3, r3, r5
+	adcs r4, r0
+	adcs r7, r6
+	movs r0, #0
+	adcs r2, r0
+	ldr r1, [sp, #4]
+	uxth r5, r1
+	mov r6, r8
+	push {r2, r3, r4, r7}
+	lsrs r4, r6, #16
+	muls r4, r5
+	mov r3, r12
+	lsrs r2, r3, #16
+	muls r2, r5
+	uxth r7, r6
+	muls r7, r5
+	uxth r0, r3
+	muls r0, r5
+	lsrs r5, r1, #16
+	uxth r1, r6
+	muls r1, r5
+	adds r4, r4, r1
+	uxth r1, r3
+	muls r1, r5
+	adcs r2, r1
+	movs r1, #0
+	adcs r1, r1
+	lsls r1, r1, #16
+	movs r3, #0
+	adds r1, r3, r1
+	lsls r3, r4, #16
+	lsrs r4, r4, #16
+	adds r7, r7, r3
+	adcs r0, r4
+	lsrs r3, r6, #16
+	muls r3, r5
+	mov r4, r12
+	lsrs r4, r4, #16
+	muls r4, r5
+	adds r0, r0, r3
+	adcs r1, r4
+	lsls r3, r2, #16
+	lsrs r2, r2, #16
+	adds r0, r0, r3
+	adcs r1, r2
+	adds r7, r7, r7
+	adcs r0, r0
+	adcs r1, r1
+	movs r2, #0
+	adcs r2, r2
+	uxth r3, r6
+	lsrs r6, r6, #16
+	mov r4, r12
+	uxth r5, r4
+	lsrs r4, r4, #16
+	mov r12, r2
+	mov r2, r3
+	muls r2, r4
+	mov r8, r1
+	mov r1, r6
+	muls r1, r5
+	adds r2, r2, r1
+	mov r1, r5
+	muls r1, r4
+	mov r10, r0
+	movs r0, #0
+	adcs r1, r0
+	mov r11, r7
+	mov r7, r6
+	muls r7, r4
+	muls r4, r4
+	lsls r0, r2, #17
+	lsrs r2, r2, #15
+	mov lr, r6
+	lsls r6, r1, #17
+	orrs r2, r6
+	lsrs r1, r1, #15
+	adds r4, r4, r1
+	mov r1, r3
+	muls r1, r5
+	adds r1, r1, r1
+	adcs r7, r7
+	movs r6, #0
+	adcs r4, r6
+	adds r0, r0, r1
+	adcs r2, r7
+	adcs r4, r6
+	mov r1, lr
+	muls r1, r3
+	lsls r7, r1, #17
+	lsrs r1, r1, #15
+	muls r3, r3
+	mov r6, lr
+	muls r6, r6
+	adds r6, r6, r1
+	muls r5, r5
+	adds r3, r3, r7
+	adcs r6, r0
+	adcs r5, r2
+	movs r0, #0
+	adcs r4, r0
+	ldr r1, [sp, #20]
+	uxth r2, r1
+	lsrs r1, r1, #16
+	mov r7, r2
+	muls r7, r1
+	lsls r0, r7, #17
+	lsrs r7, r7, #15
+	muls r2, r2
+	muls r1, r1
+	adds r2, r2, r0
+	adcs r1, r7
+	mov r0, r11
+	adds r5, r5, r0
+	mov r0, r10
+	adcs r0, r4
+	mov r4, r8
+	adcs r4, r2
+	mov r2, r12
+	adcs r2, r1
+	ldr r1, [sp, #12]
+	adds r3, r3, r1
+	ldr r1, [sp]
+	adcs r1, r6
+	movs r6, #0
+	adcs r5, r6
+	adcs r0, r6
+	adcs r4, r6
+	adcs r2, r6
+	ldr r7, [sp, #16]
+	str r2, [sp, #20]
+	uxth r2, r7
+	str r4, [sp, #12]
+	ldr r4, [sp, #24]
+	str r0, [sp]
+	lsrs r0, r4, #16
+	muls r0, r2
+	push {r1, r3, r5}
+	ldr r5, [sp, #40]
+	lsrs r1, r5, #16
+	muls r1, r2
+	uxth r3, r4
+	muls r3, r2
+	uxth r6, r5
+	muls r6, r2
+	lsrs r2, r7, #16
+	uxth r7, r4
+	muls r7, r2
+	adds r0, r0, r7
+	uxth r7, r5
+	muls r7, r2
+	adcs r1, r7
+	movs r7, #0
+	adcs r7, r7
+	lsls r7, r7, #16
+	movs r5, #0
+	adds r7, r5, r7
+	lsls r5, r0, #16
+	lsrs r0, r0, #16
+	adds r3, r3, r5
+	adcs r6, r0
+	lsrs r0, r4, #16
+	muls r0, r2
+	ldr r5, [sp, #40]
+	lsrs r5, r5, #16
+	muls r5, r2
+	adds r6, r6, r0
+	adcs r7, r5
+	lsls r0, r1, #16
+	lsrs r1, r1, #16
+	adds r6, r6, r0
+	adcs r7, r1
+	adds r3, r3, r3
+	adcs r6, r6
+	adcs r7, r7
+	movs r0, #0
+	adcs r0, r0
+	uxth r1, r4
+	lsrs r4, r4, #16
+	ldr r2, [sp, #40]
+	uxth r5, r2
+	lsrs r2, r2, #16
+	mov r12, r0
+	mov r0, r1
+	muls r0, r2
+	mov r8, r7
+	mov r7, r4
+	muls r7, r5
+	adds r0, r0, r7
+	mov r7, r5
+	muls r7, r2
+	mov r10, r6
+	movs r6, #0
+	adcs r7, r6
+	mov r11, r3
+	mov r3, r4
+	muls r3, r2
+	muls r2, r2
+	lsls r6, r0, #17
+	lsrs r0, r0, #15
+	mov lr, r4
+	lsls r4, r7, #17
+	orrs r0, r4
+	lsrs r7, r7, #15
+	adds r2, r2, r7
+	mov r4, r1
+	muls r4, r5
+	adds r4, r4, r4
+	adcs r3, r3
+	movs r7, #0
+	adcs r2, r7
+	adds r6, r6, r4
+	adcs r0, r3
+	adcs r2, r7
+	mov r3, lr
+	muls r3, r1
+	lsls r4, r3, #17
+	lsrs r3, r3, #15
+	muls r1, r1
+	mov r7, lr
+	muls r7, r7
+	adds r7, r7, r3
+	muls r5, r5
+	adds r1, r1, r4
+	adcs r7, r6
+	adcs r5, r0
+	movs r0, #0
+	adcs r2, r0
+	ldr r3, [sp, #28]
+	uxth r4, r3
+	lsrs r3, r3, #16
+	mov r6, r4
+	muls r6, r3
+	lsls r0, r6, #17
+	lsrs r6, r6, #15
+	muls r4, r4
+	muls r3, r3
+	adds r4, r4, r0
+	adcs r3, r6
+	mov r0, r11
+	adds r5, r5, r0
+	mov r0, r10
+	adcs r0, r2
+	mov r2, r8
+	adcs r2, r4
+	mov r4, r12
+	adcs r4, r3
+	ldr r3, [sp, #4]
+	subs r1, r3, r1
+	ldr r6, [sp]
+	sbcs r6, r7
+	ldr r7, [sp, #8]
+	sbcs r7, r5
+	ldr r5, [sp, #12]
+	sbcs r5, r0
+	ldr r0, [sp, #24]
+	sbcs r0, r2
+	ldr r2, [sp, #32]
+	sbcs r2, r4
+	movs r4, #0
+	sbcs r4, r4
+	mov r12, r4
+	asrs r4, r4, #31
+	mov r8, r4
+	ldr r4, [sp, #16]
+	adds r1, r4, r1
+	ldr r4, [sp, #20]
+	adcs r6, r4
+	adcs r3, r7
+	ldr r7, [sp]
+	adcs r7, r5
+	ldr r5, [sp, #8]
+	adcs r5, r0
+	ldr r0, [sp, #12]
+	adcs r0, r2
+	mov r2, r12
+	ldr r4, [sp, #24]
+	adcs r4, r2
+	mov r2, r8
+	mov r12, r3
+	ldr r3, [sp, #32]
+	adcs r3, r2
+	/* Add the high half times 2^31 + 1 to the low half, and then the overflow likewise. */
+	ldr r2, [sp, #16]
+	adds r2, r2, r7
+	mov r8, r2
+	ldr r2, [sp, #20]
+	adcs r2, r5
+	adcs r1, r0
+	adcs r6, r4
+	mov r10, r6
+	mov r6, r12
+	adcs r6, r3
+	mov r12, r6
+	movs r6, #0
+	adcs r6, r6
+	mov r11, r6
+	lsls r6, r7, #31
+	lsrs r7, r7, #1
+	mov lr, r1
+	lsls r1, r5, #31
+	orrs r7, r1
+	lsrs r5, r5, #1
+	lsls r1, r0, #31
+	orrs r5, r1
+	lsrs r0, r0, #1
+	lsls r1, r4, #31
+	orrs r0, r1
+	lsrs r4, r4, #1
+	lsls r1, r3, #31
+	orrs r4, r1
+	lsrs r3, r3, #1
+	mov r1, r8
+	adds r1, r1, r6
+	adcs r2, r7
+	mov r6, lr
+	adcs r6, r5
+	mov r5, r10
+	adcs r5, r0
+	mov r0, r12
+	adcs r0, r4
+	mov r4, r11
+	adcs r4, r3
+	lsls r3, r4, #31
+	lsrs r7, r4, #1
+	adds r3, r3, r4
+	movs r4, #0
+	adcs r7, r4
+	adds r1, r1, r3
+	adcs r2, r7
+	adcs r6, r4
+	adcs r5, r4
+	adcs r0, r4
+	movs r3, #0
+	adcs r3, r3
+	lsls r7, r3, #31
+	orrs r7, r3
+	adds r1, r1, r7
+	adcs r2, r4
+	ldr r3, [sp, #44]
+	stm r3!, {r1, r2, r6}
+	stm r3!, {r5}
+	stm r3!, {r0}
+	add sp, #48
+	pop {pc}
 END mote_secp160r1_sqr
 
 /* Runs into mote_secp160r1_add_at. */
 ENTRY mote_secp160r1_add_onto, mote_secp160r1_add
-    mov r0, r1
+	mov r0, r1
 END mote_secp160r1_add_onto
 
 /* Runs into mote_secp160r1_add. */
 ENTRY mote_secp160r1_add_at, mote_secp160r1_add
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
-    add r2, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
+	add r2, r4
 END mote_secp160r1_add_at
 
 /* r = a + b. */
 FUNCTION mote_secp160r1_add
-    ldm r1!, {r3, r4, r5, r6}
-    mov r12, r0
-    ldm r2!, {r0, r7}
-    adds r3, r3, r0
-    adcs r4, r7
-    ldm r2!, {r0, r7}
-    adcs r5, r0
-    adcs r6, r7
-    ldm r1, {r1}
-    ldm r2, {r2}
-    adcs r1, r2
-    movs r0, #0
-    adcs r0, r0
-    lsls r2, r0, #31
-    orrs r2, r0
-    adds r3, r3, r2
-    movs r0, #0
-    adcs r4, r0
-    adcs r5, r0
-    adcs r6, r0
-    adcs r1, r0
-    movs r2, #0
-    adcs r2, r2
-    lsls r7, r2, #31
-    orrs r7, r2
-    adds r3, r3, r7
-    adcs r4, r0
-    mov r0, r12
-    stm r0!, {r3, r4, r5, r6}
-    stm r0!, {r1}
-    bx lr
+	ldm r1!, {r3, r4, r5, r6}
+	mov r12, r0
+	ldm r2!, {r0, r7}
+	adds r3, r3, r0
+	adcs r4, r7
+	ldm r2!, {r0, r7}
+	adcs r5, r0
+	adcs r6, r7
+	ldm r1, {r1}
+	ldm r2, {r2}
+	adcs r1, r2
+	movs r0, #0
+	adcs r0, r0
+	lsls r2, r0, #31
+	orrs r2, r0
+	adds r3, r3, r2
+	movs r0, #0
+	adcs r4, r0
+	adcs r5, r0
+	adcs r6, r0
+	adcs r1, r0
+	movs r2, #0
+	adcs r2, r2
+	lsls r7, r2, #31
+	orrs r7, r2
+	adds r3, r3, r7
+	adcs r4, r0
+	mov r0, r12
+	stm r0!, {r3, r4, r5, r6}
+	stm r0!, {r1}
+	bx lr
 END mote_secp160r1_add
 
 /* Runs into mote_secp160r1_sub_at. */
 ENTRY mote_secp160r1_sub_onto, mote_secp160r1_sub
-    mov r0, r1
+	mov r0, r1
 END mote_secp160r1_sub_onto
 
 /* Runs into mote_secp160r1_sub. */
 ENTRY mote_secp160r1_sub_at, mote_secp160r1_sub
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
-    add r2, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
+	add r2, r4
 END mote_secp160r1_sub_at
 
 /* r = a - b. */
 FUNCTION mote_secp160r1_sub
-    ldm r1!, {r3, r4, r5, r6}
-    mov r12, r0
-    ldm r2!, {r0, r7}
-    subs r3, r3, r0
-    sbcs r4, r7
-    ldm r2!, {r0, r7}
-    sbcs r5, r0
-    sbcs r6, r7
-    ldm r1, {r1}
-    ldm r2, {r2}
-    sbcs r1, r2
-    /* Add p for each borrow. After a second, the upper words are all ones. */
-    sbcs r0, r0
-    rsbs r0, r0, #0
-    lsls r2, r0, #31
-    orrs r2, r0
-    subs r3, r3, r2
-    movs r0, #0
-    sbcs r4, r0
-    sbcs r5, r0
-    sbcs r6, r0
-    sbcs r1, r0
-    sbcs r2, r2
-    rsbs r2, r2, #0
-    lsls r7, r2, #31
-    orrs r7, r2
-    subs r3, r3, r7
-    sbcs r4, r0
-    mov r0, r12
-    stm r0!, {r3, r4, r5, r6}
-    stm r0!, {r1}
-    bx lr
+	ldm r1!, {r3, r4, r5, r6}
+	mov r12, r0
+	ldm r2!, {r0, r7}
+	subs r3, r3, r0
+	sbcs r4, r7
+	ldm r2!, {r0, r7}
+	sbcs r5, r0
+	sbcs r6, r7
+	ldm r1, {r1}
+	ldm r2, {r2}
+	sbcs r1, r2
+	/* Add p for each borrow. After a second, the upper words are all ones. */
+	sbcs r0, r0
+	rsbs r0, r0, #0
+	lsls r2, r0, #31
+	orrs r2, r0
+	subs r3, r3, r2
+	movs r0, #0
+	sbcs r4, r0
+	sbcs r5, r0
+	sbcs r6, r0
+	sbcs r1, r0
+	sbcs r2, r2
+	rsbs r2, r2, #0
+	lsls r7, r2, #31
+	orrs r7, r2
+	subs r3, r3, r7
+	sbcs r4, r0
+	mov r0, r12
+	stm r0!, {r3, r4, r5, r6}
+	stm r0!, {r1}
+	bx lr
 END mote_secp160r1_sub
 
 /* Runs into mote_secp160r1_reduce. */
 ENTRY mote_secp160r1_reduce_at, mote_secp160r1_reduce
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
 END mote_secp160r1_reduce_at
 
 /* r = a, below p, in the whole register. */
 FUNCTION mote_secp160r1_reduce
-    ldm r1, {r1, r2, r3, r4, r5}
-    movs r6, #1
-    lsls r7, r6, #31
-    orrs r7, r6
-    adds r6, r1, r7
-    movs r6, #0
-    adcs r6, r2
-    movs r6, #0
-    adcs r6, r3
-    movs r6, #0
-    adcs r6, r4
-    movs r6, #0
-    adcs r6, r5
-    movs r6, #0
-    adcs r6, r6
-    lsls r7, r6, #31
-    orrs r7, r6
-    adds r1, r1, r7
-    movs r6, #0
-    adcs r2, r6
-    adcs r3, r6
-    adcs r4, r6
-    adcs r5, r6
-    stm r0!, {r1, r2, r3, r4, r5, r6}
-    bx lr
+	ldm r1, {r1, r2, r3, r4, r5}
+	movs r6, #1
+	lsls r7, r6, #31
+	orrs r7, r6
+	adds r6, r1, r7
+	movs r6, #0
+	adcs r6, r2
+	movs r6, #0
+	adcs r6, r3
+	movs r6, #0
+	adcs r6, r4
+	movs r6, #0
+	adcs r6, r5
+	movs r6, #0
+	adcs r6, r6
+	lsls r7, r6, #31
+	orrs r7, r6
+	adds r1, r1, r7
+	movs r6, #0
+	adcs r2, r6
+	adcs r3, r6
+	adcs r4, r6
+	adcs r5, r6
+	stm r0!, {r1, r2, r3, r4, r5, r6}
+	bx lr
 END mote_secp160r1_reduce
 
 /* Runs into mote_secp160r1_choose. */
 ENTRY mote_secp160r1_choose_at, mote_secp160r1_choose
-    ldr r4, [sp]
-    add r0, r4
-    add r1, r4
-    add r2, r4
-    subs r4, #28
-    ldr r3, [r4]
+	ldr r4, [sp]
+	add r0, r4
+	add r1, r4
+	add r2, r4
+	subs r4, #28
+	ldr r3, [r4]
 END mote_secp160r1_choose_at
 
 /* r = mask ? b : a. */
 FUNCTION mote_secp160r1_choose
-    movs r4, #20
-    add r4, r0
-    mov r12, r4
+	movs r4, #20
+	add r4, r0
+	mov r12, r4
 .Lmote_secp160r1_choose_next:
-    ldm r1!, {r4}
-    ldm r2!, {r6}
-    eors r6, r4
-    ands r6, r3
-    eors r4, r6
-    stm r0!, {r4}
-    cmp r0, r12
-    bne .Lmote_secp160r1_choose_next
-    bx lr
+	ldm r1!, {r4}
+	ldm r2!, {r6}
+	eors r6, r4
+	ands r6, r3
+	eors r4, r6
+	stm r0!, {r4}
+	cmp r0, r12
+	bne .Lmote_secp160r1_choose_next
+	bx lr
 END mote_secp160r1_choose
 
 /* Runs into mote_secp160r1_swap. */
 ENTRY mote_secp160r1_swap_at, mote_secp160r1_swap
-    ldr r4, [sp]
-    add r1, r4
-    add r2, r4
-    subs r4, #28
-    ldr r3, [r4]
+	ldr r4, [sp]
+	add r1, r4
+	add r2, r4
+	subs r4, #28
+	ldr r3, [r4]
 END mote_secp160r1_swap_at
 
 /* Exchanges a and b where mask is set. */
 FUNCTION mote_secp160r1_swap
-    movs r4, #20
-    add r4, r1
-    mov r12, r4
+	movs r4, #20
+	add r4, r1
+	mov r12, r4
 .Lmote_secp160r1_swap_next:
-    ldm r1!, {r4}
-    ldm r2!, {r6}
-    subs r1, #4
-    subs r2, #4
-    mov r0, r4
-    eors r0, r6
-    ands r0, r3
-    eors r4, r0
-    eors r6, r0
-    stm r1!, {r4}
-    stm r2!, {r6}
-    cmp r1, r12
-    bne .Lmote_secp160r1_swap_next
-    bx lr
+	ldm r1!, {r4}
+	ldm r2!, {r6}
+	subs r1, #4
+	subs r2, #4
+	mov r0, r4
+	eors r0, r6
+	ands r0, r3
+	eors r4, r0
+	eors r6, r0
+	stm r1!, {r4}
+	stm r2!, {r6}
+	cmp r1, r12
+	bne .Lmote_secp160r1_swap_next
+	bx lr
 END mote_secp160r1_swap
 
 /* Runs formula r1 of the set at r3, for a mote_formulas function that has pushed lr.
  * An odd address is code. An even one is a list of operations: a kernel's number in three bits
  * above r, then a, then b. A zero ends it. */
 ENTRY mote_secp160r1_enter, mote_secp160r1_leave
-    adds r0, #28
-    stm r0!, {r4, r5, r6, r7}
-    mov r4, r8
-    mov r5, r10
-    mov r6, r11
-    pop {r7}
-    stm r0!, {r2, r3, r4, r5, r6, r7}
-    adds r0, #4
-    push {r0}
-    mov r4, r3
+	adds r0, #28
+	stm r0!, {r4, r5, r6, r7}
+	mov r4, r8
+	mov r5, r10
+	mov r6, r11
+	pop {r7}
+	stm r0!, {r2, r3, r4, r5, r6, r7}
+	adds r0, #4
+	push {r0}
+	mov r4, r3
 .Lmote_secp160r1_enter_search:
-    subs r4, #4
-    adds r3, #1
-    ldrb r5, [r3]
-    cmp r5, r1
-    bne .Lmote_secp160r1_enter_search
-    ldr r4, [r4]
-    lsrs r5, r4, #1
-    bcc .Lmote_secp160r1_enter_listed
-    bx r4
+	subs r4, #4
+	adds r3, #1
+	ldrb r5, [r3]
+	cmp r5, r1
+	bne .Lmote_secp160r1_enter_search
+	ldr r4, [r4]
+	lsrs r5, r4, #1
+	bcc .Lmote_secp160r1_enter_listed
+	bx r4
 .Lmote_secp160r1_enter_operate:
-    lsls r0, r0, #27
-    lsrs r0, r0, #27
-    ldrb r1, [r4, #1]
-    ldrb r2, [r4, #2]
-    movs r6, #24
-    muls r0, r6
-    muls r1, r6
-    muls r2, r6
-    adds r4, #3
-    ldr r5, [sp]
-    subs r5, #4
-    str r4, [r5]
-    lsls r7, r7, #2
-    ldr r6, =mote_secp160r1_kernels - 4
-    ldr r6, [r6, r7]
-    blx r6
-    ldr r5, [sp]
-    subs r5, #4
-    ldr r4, [r5]
+	lsls r0, r0, #27
+	lsrs r0, r0, #27
+	ldrb r1, [r4, #1]
+	ldrb r2, [r4, #2]
+	movs r6, #24
+	muls r0, r6
+	muls r1, r6
+	muls r2, r6
+	adds r4, #3
+	ldr r5, [sp]
+	subs r5, #4
+	str r4, [r5]
+	lsls r7, r7, #2
+	ldr r6, =mote_secp160r1_kernels - 4
+	ldr r6, [r6, r7]
+	blx r6
+	ldr r5, [sp]
+	subs r5, #4
+	ldr r4, [r5]
 .Lmote_secp160r1_enter_listed:
-    ldrb r0, [r4]
-    lsrs r7, r0, #5
-    bne .Lmote_secp160r1_enter_operate
+	ldrb r0, [r4]
+	lsrs r7, r0, #5
+	bne .Lmote_secp160r1_enter_operate
 END mote_secp160r1_enter
 
 /* Returns to C. If the set handles secrets, wipes the kernels' stack. */
 FUNCTION mote_secp160r1_leave
-    pop {r0}
-    subs r0, #28
-    ldm r0!, {r2, r3, r4, r5, r6, r7}
-    mov r8, r4
-    mov r10, r5
-    mov r11, r6
-    mov lr, r7
-    subs r0, #40
-    ldrb r3, [r3]
-    subs r3, #1
-    bne .Lmote_secp160r1_leave_restore
-    movs r1, #0
-    movs r2, #0
-    movs r4, #0
-    movs r5, #0
-    movs r6, #0
-    movs r7, #0
-    push {r1, r2, r3, r4, r5, r6, r7}
-    push {r1, r2, r3, r4, r5, r6, r7}
-    push {r1, r2, r3, r4, r5}
-    add sp, #76
+	pop {r0}
+	subs r0, #28
+	ldm r0!, {r2, r3, r4, r5, r6, r7}
+	mov r8, r4
+	mov r10, r5
+	mov r11, r6
+	mov lr, r7
+	subs r0, #40
+	ldrb r3, [r3]
+	subs r3, #1
+	bne .Lmote_secp160r1_leave_restore
+	movs r1, #0
+	movs r2, #0
+	movs r4, #0
+	movs r5, #0
+	movs r6, #0
+	movs r7, #0
+	push {r1, r2, r3, r4, r5, r6, r7}
+	push {r1, r2, r3, r4, r5, r6, r7}
+	push {r1, r2, r3, r4, r5}
+	add sp, #76
 .Lmote_secp160r1_leave_restore:
-    ldm r0!, {r4, r5, r6, r7}
-    bx lr
+	ldm r0!, {r4, r5, r6, r7}
+	bx lr
 END mote_secp160r1_leave
 
 /* The kernels that lists name, from number 1. */
 CONSTANT mote_secp160r1_kernels, 4
-    .word mote_secp160r1_mul_at
-    .word mote_secp160r1_sqr_at
-    .word mote_secp160r1_add_at
-    .word mote_secp160r1_sub_at
-    .word mote_secp160r1_reduce_at
-    .word mote_secp160r1_choose_at
-    .word mote_secp160r1_swap_at
+	.word mote_secp160r1_mul_at
+	.word mote_secp160r1_sqr_at
+	.word mote_secp160r1_add_at
+	.word mote_secp160r1_sub_at
+	.word mote_secp160r1_reduce_at
+	.word mote_secp160r1_choose_at
+	.word mote_secp160r1_swap_at
 END mote_secp160r1_kernels
 
-    .set width, 24
+	.set width, 24
 
 .macro SET register, value
-    .if \value > 255
-    SET \register, \value-255
-    adds \register, #255
-    .else
-    movs \register, #\value
-    .endif
+	.if \value > 255
+	SET \register, \value-255
+	adds \register, #255
+	.else
+	movs \register, #\value
+	.endif
 .endm
 
 #define CURVE(name) mote_secp160r1_##name
@@ -1395,267 +1395,212 @@ END mote_secp160r1_kernels
 
 /* Square PY. */
 CONSTANT mote_secp160r1_formula_root_square, 2
-    .byte 72, 8, 0 /* PY = PY^2 */
-    .byte 0
+	.byte 72, 8, 0 /* PY = PY^2 */
+	.byte 0
 END mote_secp160r1_formula_root_square
 
 /* Multiply PY by Z. */
 CONSTANT mote_secp160r1_formula_root_multiply, 2
-    .byte 40, 8, 6 /* PY = PY * Z */
-    .byte 0
+	.byte 40, 8, 6 /* PY = PY * Z */
+	.byte 0
 END mote_secp160r1_formula_root_multiply
 
 /* A mote_formulas function: see field/engine.h. */
 FUNCTION mote_secp160r1_import_formulas
-    push {lr}
-    adr r3, .Lmote_secp160r1_import_formulas_set
-    bl mote_secp160r1_enter
-    .balign 4
-    .word mote_secp160r1_formula_export_point
-    .word mote_secp160r1_formula_import_point
-    .word mote_secp160r1_formula_root_start
-    .word mote_secp160r1_formula_root_multiply
-    .word mote_secp160r1_formula_root_square
+	push {lr}
+	adr r3, .Lmote_secp160r1_import_formulas_set
+	bl mote_secp160r1_enter
+	.balign 4
+	.word mote_secp160r1_formula_export_point
+	.word mote_secp160r1_formula_import_point
+	.word mote_secp160r1_formula_root_start
+	.word mote_secp160r1_formula_root_multiply
+	.word mote_secp160r1_formula_root_square
 .Lmote_secp160r1_import_formulas_set:
-    /* Whether they handle secrets, and their numbers from the last one up. */
-    .byte 0, 18, 19, 20, 1, 7
+	/* Whether they handle secrets, and their numbers from the last one up. */
+	.byte 0, 18, 19, 20, 1, 7
 END mote_secp160r1_import_formulas
 
 /* In this back end's representation. */
 CONSTANT mote_secp160r1_constants, 4
-    /* REGISTER_BYTES */
-    .byte 0x18, 0x00
-    /* FIELD_BITS */
-    .byte 0xa0, 0x00
-    /* ORDER_BITS */
-    .byte 0xa1, 0x00
-    /* DIVSTEPS */
-    .byte 0x73, 0x01
-    /* COMB_SHAPE */
-    .byte 0x03, 0x05
-    /* COMB_COLUMNS */
-    .byte 0x0b, 0x00
-    /* COMB_GUARDED */
-    .byte 0x01, 0x00
-    /* CONVERTS_TABLES */
-    .byte 0x01, 0x00
-    /* P */
-    .byte 0xff, 0xff, 0xff, 0x7f, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff
-    .byte 0xff, 0xff, 0xff, 0xff, 0x00, 0x00, 0x00, 0x00
-    /* N */
-    .byte 0x57, 0x22, 0x75, 0xca, 0xd3, 0xae, 0x27, 0xf9, 0xc8, 0xf4, 0x01, 0x00, 0x00, 0x00, 0x00, 0x00
-    .byte 0x00, 0x00, 0x00, 0x00, 0x01, 0x00, 0x00, 0x00
-    /* R_SQUARED */
-    .byte 0x01, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
-    .byte 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
-    /* B */
-    .byte 0x14, 0xe9, 0x97, 0x15, 0xb7, 0x52, 0x53, 0x07, 0x7e, 0xe2, 0xb3, 0x96, 0x2d, 0xea, 0xf5, 0x52
-    .byte 0xf1, 0xfb, 0x5e, 0x72, 0x00, 0x00, 0x00, 0x00
-    /* HALF */
-    .byte 0x00, 0x00, 0x00, 0xc0, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff
-    .byte 0xff, 0xff, 0xff, 0x7f, 0x00, 0x00, 0x00, 0x00
-    /* LADDER_FACTOR */
-    .byte 0x90, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
-    .byte 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
-    /* TABLE_FACTOR */
-    .byte 0x00, 0xe0, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x00, 0x00, 0x00, 0x80, 0xff, 0xff
-    .byte 0xff, 0x3f, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
+	/* REGISTER_BYTES */
+	.short 0x0018
+	/* FIELD_BITS */
+	.short 0x00a0
+	/* ORDER_BITS */
+	.short 0x00a1
+	/* DIVSTEPS */
+	.short 0x0173
+	/* COMB_SHAPE */
+	.short 0x0503
+	/* COMB_COLUMNS */
+	.short 0x000b
+	/* COMB_GUARDED */
+	.short 0x0001
+	/* CONVERTS_TABLES */
+	.short 0x0001
+	/* P */
+	.quad 0xffffffff7fffffff,0xffffffffffffffff,0x00000000ffffffff
+	/* N */
+	.quad 0xf927aed3ca752257,0x000000000001f4c8,0x0000000100000000
+	/* R_SQUARED */
+	.quad 0x0000000000000001,0x0000000000000000,0x0000000000000000
+	/* B */
+	.quad 0x075352b71597e914,0x52f5ea2d96b3e27e,0x00000000725efbf1
+	/* HALF */
+	.quad 0xffffffffc0000000,0xffffffffffffffff,0x000000007fffffff
+	/* LADDER_FACTOR */
+	.quad 0x0000000000000090,0x0000000000000000,0x0000000000000000
+	/* TABLE_FACTOR */
+	.quad 0xffffffffffffe000,0xffff80000000ffff,0x0000000000003fff
 END mote_secp160r1_constants
 
 /* In this back end's representation. */
 CONSTANT mote_secp160r1_comb, 4
-    /* entry 0 */
-    .byte 0xf5, 0xdf, 0xda, 0xf1, 0x7e, 0x76, 0x55, 0x3b, 0x2f, 0x19, 0x43, 0x23, 0x77, 0x65, 0xf5, 0xd9
-    .byte 0x29, 0xc1, 0x60, 0x62, 0x00, 0x00, 0x00, 0x00, 0x3d, 0x92, 0xcf, 0xd1, 0x0c, 0x1a, 0x5b, 0x4f
-    .byte 0x69, 0xdd, 0xcc, 0xd8, 0x1c, 0xd9, 0xc0, 0x5a, 0x9a, 0x23, 0xd2, 0x3d, 0x00, 0x00, 0x00, 0x00
-    /* entry 1 */
-    .byte 0xf0, 0xe0, 0x49, 0x7d, 0x84, 0x18, 0x1d, 0x31, 0x7f, 0x64, 0x57, 0xf4, 0x65, 0x8a, 0x64, 0x86
-    .byte 0x7a, 0x93, 0x60, 0xaf, 0x00, 0x00, 0x00, 0x00, 0x7b, 0x19, 0x70, 0x95, 0xe0, 0x95, 0xd3, 0x87
-    .byte 0xb8, 0xd6, 0xde, 0x3f, 0x06, 0xe3, 0x83, 0xb8, 0x68, 0x27, 0xe3, 0x54, 0x00, 0x00, 0x00, 0x00
-    /* entry 2 */
-    .byte 0x9a, 0xea, 0x04, 0x73, 0x3e, 0x22, 0xc2, 0xe0, 0x89, 0xc9, 0xc9, 0xff, 0x23, 0x87, 0xff, 0xa5
-    .byte 0x1d, 0xa8, 0x3f, 0x4f, 0x00, 0x00, 0x00, 0x00, 0x2f, 0x03, 0x9d, 0x09, 0x39, 0x96, 0xcb, 0x4c
-    .byte 0x05, 0x20, 0x42, 0x37, 0x2d, 0x63, 0xb9, 0x47, 0x0a, 0x98, 0xb2, 0x22, 0x00, 0x00, 0x00, 0x00
-    /* entry 3 */
-    .byte 0x8c, 0xed, 0xbf, 0x87, 0x5f, 0x9c, 0x96, 0xd1, 0x4d, 0x97, 0xe1, 0xe8, 0x3a, 0xe3, 0x0c, 0x01
-    .byte 0xaa, 0x90, 0x73, 0x4e, 0x00, 0x00, 0x00, 0x00, 0x72, 0xd6, 0x07, 0x1f, 0x29, 0x27, 0x40, 0xe5
-    .byte 0xb6, 0x01, 0x3d, 0x0a, 0x0a, 0x13, 0x3b, 0x50, 0x84, 0xc0, 0xca, 0x5a, 0x00, 0x00, 0x00, 0x00
-    /* entry 4 */
-    .byte 0x27, 0x15, 0x2d, 0x7e, 0x85, 0xaf, 0xd1, 0x34, 0xce, 0xcd, 0xaa, 0x70, 0xe0, 0x45, 0xdc, 0x6a
-    .byte 0xe1, 0xf6, 0x38, 0xe1, 0x00, 0x00, 0x00, 0x00, 0xfc, 0x65, 0x1c, 0x9d, 0x26, 0xc8, 0x06, 0xad
-    .byte 0x0f, 0xf9, 0x1b, 0x99, 0x4c, 0xea, 0x99, 0xd9, 0xbd, 0x11, 0xaa, 0xf7, 0x00, 0x00, 0x00, 0x00
-    /* entry 5 */
-    .byte 0x74, 0xf9, 0x8f, 0xba, 0xbc, 0x2e, 0x5a, 0x1e, 0xbd, 0xc0, 0x76, 0x0d, 0x2e, 0xff, 0x05, 0x7e
-    .byte 0x15, 0xa3, 0xee, 0x3d, 0x00, 0x00, 0x00, 0x00, 0x9d, 0x39, 0x5c, 0xbf, 0x7e, 0xcd, 0x80, 0xd4
-    .byte 0x93, 0x87, 0x92, 0xc1, 0x45, 0x00, 0xf0, 0xff, 0xcf, 0x3c, 0x9f, 0xba, 0x00, 0x00, 0x00, 0x00
-    /* entry 6 */
-    .byte 0xfa, 0x3e, 0xe4, 0x84, 0xc2, 0xa0, 0x9e, 0x45, 0x58, 0xcb, 0xa4, 0x77, 0x4a, 0x24, 0x8f, 0x1a
-    .byte 0x58, 0xb1, 0x9b, 0xd8, 0x00, 0x00, 0x00, 0x00, 0xa4, 0x5e, 0x6f, 0x79, 0x66, 0x17, 0xf5, 0x30
-    .byte 0x3d, 0x49, 0x8c, 0x00, 0x53, 0x71, 0x78, 0x2a, 0x58, 0x7d, 0xc9, 0xbd, 0x00, 0x00, 0x00, 0x00
-    /* entry 7 */
-    .byte 0x5b, 0xa8, 0xdc, 0xcf, 0x86, 0xf2, 0xfd, 0xcf, 0x6f, 0x38, 0xe9, 0xfc, 0xd8, 0x75, 0x19, 0xd9
-    .byte 0x16, 0x55, 0xe9, 0xd7, 0x00, 0x00, 0x00, 0x00, 0x8b, 0xac, 0x7e, 0x8b, 0x4b, 0x95, 0x2b, 0x6c
-    .byte 0xed, 0x98, 0xb7, 0x04, 0x42, 0xfd, 0xc6, 0x22, 0x06, 0x32, 0x17, 0xe0, 0x00, 0x00, 0x00, 0x00
-    /* entry 8 */
-    .byte 0xa2, 0xef, 0x4c, 0x32, 0xe0, 0x86, 0xc1, 0x0a, 0xe0, 0xf5, 0xeb, 0x7d, 0xe9, 0x2d, 0xba, 0xc6
-    .byte 0x06, 0x58, 0x7a, 0xd3, 0x00, 0x00, 0x00, 0x00, 0xb3, 0x8d, 0x5f, 0xbc, 0x35, 0xc6, 0x92, 0x8e
-    .byte 0xec, 0x63, 0xbe, 0xa9, 0xe4, 0xf1, 0xdb, 0xdc, 0xc4, 0x07, 0x73, 0x93, 0x00, 0x00, 0x00, 0x00
-    /* entry 9 */
-    .byte 0xeb, 0xa4, 0x5a, 0x7f, 0x86, 0x15, 0x5a, 0xe5, 0x88, 0xf9, 0x65, 0x22, 0xf3, 0xd2, 0x40, 0x29
-    .byte 0x53, 0x62, 0xdc, 0xe7, 0x00, 0x00, 0x00, 0x00, 0x28, 0xd9, 0x61, 0x72, 0x98, 0x4c, 0x2f, 0xce
-    .byte 0x38, 0x3f, 0x50, 0x9c, 0xb6, 0x6e, 0xd6, 0x4c, 0x90, 0xff, 0x58, 0xcc, 0x00, 0x00, 0x00, 0x00
-    /* entry 10 */
-    .byte 0x10, 0xbd, 0x4e, 0x4f, 0x84, 0xbf, 0x62, 0xb0, 0xd6, 0x6d, 0x35, 0xe4, 0x52, 0x17, 0xda, 0x34
-    .byte 0x07, 0x89, 0xf7, 0x7c, 0x00, 0x00, 0x00, 0x00, 0x72, 0x11, 0xa7, 0xf4, 0xa4, 0xad, 0xda, 0xcc
-    .byte 0x5a, 0x4e, 0xcc, 0x51, 0x9e, 0x87, 0x1c, 0x33, 0x32, 0x1b, 0x6a, 0x78, 0x00, 0x00, 0x00, 0x00
-    /* entry 11 */
-    .byte 0x13, 0xc1, 0x6f, 0x09, 0xcb, 0x28, 0x54, 0x94, 0xf1, 0xbc, 0x2d, 0xee, 0xba, 0xf1, 0xb4, 0xee
-    .byte 0xb7, 0x14, 0xf9, 0xe8, 0x00, 0x00, 0x00, 0x00, 0x26, 0xd5, 0x72, 0xc8, 0x03, 0x01, 0x27, 0x7b
-    .byte 0x5a, 0xba, 0xf5, 0xde, 0xfe, 0xe3, 0xda, 0x00, 0xb3, 0x59, 0xa7, 0x67, 0x00, 0x00, 0x00, 0x00
-    /* entry 12 */
-    .byte 0x25, 0xd6, 0x07, 0x5b, 0x19, 0x1f, 0x32, 0xe4, 0x69, 0xf4, 0x44, 0x14, 0xc3, 0xc3, 0x0a, 0xed
-    .byte 0xf2, 0x3d, 0x66, 0xd0, 0x00, 0x00, 0x00, 0x00, 0x25, 0xf8, 0x8e, 0xc9, 0xa9, 0x26, 0x72, 0xcf
-    .byte 0x1b, 0xc0, 0x3c, 0x9b, 0xff, 0xb0, 0xaa, 0x4f, 0x23, 0x67, 0x08, 0x1d, 0x00, 0x00, 0x00, 0x00
-    /* entry 13 */
-    .byte 0xd2, 0xa9, 0xea, 0x86, 0x3d, 0x6f, 0x6e, 0x46, 0xbf, 0x4b, 0xab, 0x1b, 0xcc, 0x17, 0x99, 0x4d
-    .byte 0xe4, 0x66, 0xc1, 0x8e, 0x00, 0x00, 0x00, 0x00, 0xe3, 0x08, 0x50, 0x78, 0xe1, 0xc7, 0x43, 0x5c
-    .byte 0x13, 0x50, 0x54, 0x50, 0xfa, 0x0f, 0x01, 0x61, 0xdc, 0x8e, 0x96, 0xd2, 0x00, 0x00, 0x00, 0x00
-    /* entry 14 */
-    .byte 0xe8, 0x27, 0xae, 0x27, 0x26, 0x94, 0xd0, 0x63, 0x0d, 0xc5, 0xad, 0x2b, 0x3b, 0x56, 0xcc, 0x30
-    .byte 0x10, 0x3f, 0x81, 0xad, 0x00, 0x00, 0x00, 0x00, 0xda, 0x48, 0xb3, 0x52, 0x93, 0xa0, 0xe6, 0xb3
-    .byte 0x15, 0xb3, 0x59, 0x9c, 0x56, 0xcd, 0x3a, 0x17, 0x66, 0xb4, 0xb7, 0x7a, 0x00, 0x00, 0x00, 0x00
-    /* entry 15 */
-    .byte 0x59, 0xd1, 0xc5, 0xc0, 0x05, 0x87, 0x9d, 0x55, 0xf2, 0xf9, 0x7b, 0xfb, 0x45, 0x58, 0x1b, 0xc6
-    .byte 0xe5, 0xa4, 0x6e, 0xbc, 0x00, 0x00, 0x00, 0x00, 0x24, 0xc7, 0x3a, 0x8a, 0x42, 0xef, 0xc4, 0xb8
-    .byte 0xf6, 0x79, 0xe8, 0xda, 0xd5, 0x6a, 0xc5, 0xa0, 0xda, 0x21, 0x55, 0xc8, 0x00, 0x00, 0x00, 0x00
-    /* entry 16 */
-    .byte 0x3d, 0x02, 0x24, 0x6e, 0xa6, 0x4c, 0x5b, 0x55, 0xa0, 0x22, 0xfe, 0x30, 0xb7, 0x17, 0xcb, 0xd8
-    .byte 0x3b, 0x48, 0x1f, 0x25, 0x00, 0x00, 0x00, 0x00, 0xe1, 0x03, 0xe2, 0xb2, 0xbe, 0x89, 0xf7, 0xb6
-    .byte 0x98, 0xbe, 0x01, 0xeb, 0xfd, 0x71, 0xde, 0x0a, 0xbb, 0x58, 0x41, 0x6b, 0x00, 0x00, 0x00, 0x00
-    /* entry 17 */
-    .byte 0xd9, 0xc0, 0x0c, 0x43, 0x7f, 0xc1, 0xd1, 0x6d, 0x60, 0x61, 0xa4, 0xd8, 0xb0, 0x40, 0x22, 0xf4
-    .byte 0x0d, 0xee, 0xe5, 0x03, 0x00, 0x00, 0x00, 0x00, 0x93, 0x77, 0x64, 0xd1, 0xa3, 0x9e, 0x4f, 0x6a
-    .byte 0x6d, 0xe1, 0x09, 0x49, 0xbf, 0xf8, 0xcb, 0x48, 0x2b, 0x45, 0x6f, 0xff, 0x00, 0x00, 0x00, 0x00
-    /* entry 18 */
-    .byte 0xdd, 0x12, 0x26, 0x21, 0x35, 0x12, 0xd9, 0x55, 0xa2, 0x27, 0x14, 0x54, 0xbf, 0xd7, 0x20, 0x10
-    .byte 0xea, 0x27, 0x19, 0xa6, 0x00, 0x00, 0x00, 0x00, 0x12, 0x18, 0x08, 0x88, 0xf8, 0x6a, 0xb1, 0x67
-    .byte 0xf4, 0x34, 0xb4, 0x72, 0x2d, 0xcf, 0x6b, 0x4a, 0xbc, 0x95, 0x0e, 0xaa, 0x00, 0x00, 0x00, 0x00
-    /* entry 19 */
-    .byte 0x63, 0x91, 0xb4, 0x6d, 0xb9, 0x3e, 0x7f, 0x2d, 0x5f, 0x22, 0xb6, 0xaf, 0x92, 0xcc, 0xcb, 0x6f
-    .byte 0x78, 0xcb, 0x16, 0x4d, 0x00, 0x00, 0x00, 0x00, 0x35, 0x04, 0xb4, 0x31, 0xc6, 0x1f, 0xf3, 0x86
-    .byte 0x2e, 0x99, 0xf3, 0x76, 0x74, 0x46, 0x6f, 0xa9, 0xac, 0xda, 0xdd, 0x44, 0x00, 0x00, 0x00, 0x00
-    /* entry 20 */
-    .byte 0x05, 0xbe, 0x10, 0xdd, 0x68, 0x03, 0x3b, 0xd0, 0x73, 0x83, 0xaa, 0x92, 0x84, 0x9c, 0x8d, 0x09
-    .byte 0xae, 0xcd, 0xee, 0x7a, 0x00, 0x00, 0x00, 0x00, 0x44, 0xfa, 0xcb, 0x0a, 0x30, 0x82, 0xd2, 0x0e
-    .byte 0x4e, 0xd7, 0x5a, 0xf2, 0x89, 0xc8, 0x80, 0x16, 0x26, 0xbe, 0xac, 0xae, 0x00, 0x00, 0x00, 0x00
-    /* entry 21 */
-    .byte 0xd4, 0x12, 0x77, 0x55, 0x64, 0x9c, 0x36, 0x5d, 0x31, 0x57, 0x4d, 0xa5, 0x1e, 0x85, 0x6a, 0x0a
-    .byte 0x6b, 0x6e, 0xbb, 0xfb, 0x00, 0x00, 0x00, 0x00, 0xd8, 0x74, 0xb8, 0x68, 0xb0, 0xfc, 0x6b, 0xa5
-    .byte 0x05, 0x0c, 0xac, 0x34, 0x7d, 0x3d, 0x97, 0xec, 0x4c, 0x2f, 0x44, 0xdb, 0x00, 0x00, 0x00, 0x00
-    /* entry 22 */
-    .byte 0xfc, 0x2e, 0xd2, 0x46, 0xef, 0x7e, 0x7a, 0xee, 0x77, 0x91, 0xc6, 0x11, 0x6f, 0x8d, 0x80, 0x34
-    .byte 0x07, 0xdc, 0xff, 0x52, 0x00, 0x00, 0x00, 0x00, 0x70, 0xca, 0x22, 0x2a, 0xe6, 0x79, 0x59, 0xe7
-    .byte 0xd0, 0x72, 0x1d, 0x77, 0x18, 0x74, 0xa7, 0x65, 0x45, 0x36, 0xcb, 0x20, 0x00, 0x00, 0x00, 0x00
-    /* entry 23 */
-    .byte 0x2a, 0xa1, 0x16, 0x42, 0x88, 0x1e, 0x4f, 0x08, 0x09, 0xcf, 0x1e, 0x5b, 0xc5, 0x55, 0x0e, 0x1b
-    .byte 0xab, 0x24, 0x6f, 0x24, 0x00, 0x00, 0x00, 0x00, 0x41, 0x81, 0x28, 0x1a, 0x83, 0x03, 0x94, 0x1e
-    .byte 0x90, 0x40, 0x88, 0x57, 0x79, 0xc6, 0x60, 0x6d, 0xb6, 0xdc, 0x71, 0x33, 0x00, 0x00, 0x00, 0x00
-    /* entry 24 */
-    .byte 0x14, 0xe9, 0xb9, 0x10, 0x47, 0xc0, 0x7a, 0xc5, 0x1b, 0xb6, 0xb7, 0x02, 0x61, 0x7e, 0xa1, 0x72
-    .byte 0x81, 0x65, 0x7e, 0x37, 0x00, 0x00, 0x00, 0x00, 0x05, 0x2b, 0x6b, 0x13, 0x59, 0x59, 0x22, 0x0b
-    .byte 0x0a, 0x42, 0xfd, 0x4c, 0xad, 0xb8, 0xfc, 0x03, 0xe7, 0x13, 0xe7, 0x76, 0x00, 0x00, 0x00, 0x00
-    /* entry 25 */
-    .byte 0x03, 0x48, 0x94, 0x2f, 0x04, 0xf7, 0x80, 0x61, 0x46, 0xef, 0xfb, 0x27, 0x72, 0x97, 0x98, 0x05
-    .byte 0x46, 0x3d, 0xee, 0x0b, 0x00, 0x00, 0x00, 0x00, 0x70, 0x69, 0x4c, 0x8e, 0xa8, 0xfc, 0xf5, 0xb6
-    .byte 0xd0, 0x31, 0xea, 0x23, 0xcf, 0xde, 0xc8, 0x0b, 0x2f, 0xd2, 0x94, 0x6b, 0x00, 0x00, 0x00, 0x00
-    /* entry 26 */
-    .byte 0x9d, 0xf6, 0xff, 0xa8, 0xa6, 0xa6, 0xbe, 0x92, 0xbd, 0xec, 0x27, 0xed, 0xae, 0x5b, 0x2e, 0x6d
-    .byte 0x61, 0x35, 0xad, 0xbc, 0x00, 0x00, 0x00, 0x00, 0xde, 0x58, 0x16, 0xb2, 0x55, 0xcc, 0x6b, 0xa6
-    .byte 0x15, 0x01, 0x63, 0xd7, 0x6a, 0x66, 0xf8, 0x9a, 0x0b, 0x08, 0x95, 0x15, 0x00, 0x00, 0x00, 0x00
-    /* entry 27 */
-    .byte 0xfe, 0x57, 0xb1, 0xa2, 0xcc, 0x9c, 0x62, 0x68, 0x23, 0x71, 0x48, 0x7f, 0xe3, 0x0d, 0xc0, 0xd3
-    .byte 0x5c, 0x7f, 0x35, 0x57, 0x00, 0x00, 0x00, 0x00, 0x2f, 0x4e, 0x90, 0xdd, 0x34, 0x81, 0x55, 0x01
-    .byte 0x7d, 0xe5, 0x95, 0x89, 0x7a, 0x83, 0x84, 0x57, 0x6f, 0x46, 0x3f, 0x2c, 0x00, 0x00, 0x00, 0x00
-    /* entry 28 */
-    .byte 0x29, 0x16, 0x2f, 0xc5, 0xb6, 0x29, 0xea, 0xfa, 0x5c, 0x86, 0x24, 0xb9, 0xb5, 0x6b, 0x51, 0x96
-    .byte 0x2a, 0x2f, 0x2b, 0x32, 0x00, 0x00, 0x00, 0x00, 0x47, 0xb5, 0xdd, 0x5a, 0x4d, 0x5f, 0x04, 0x9d
-    .byte 0xaa, 0xa1, 0x36, 0xf1, 0xae, 0xd0, 0x31, 0x04, 0x6e, 0x2a, 0xaa, 0xd8, 0x00, 0x00, 0x00, 0x00
-    /* entry 29 */
-    .byte 0x86, 0x24, 0x6d, 0x77, 0xf6, 0xca, 0x25, 0x2f, 0x95, 0xbe, 0x75, 0x54, 0x0e, 0xd5, 0x14, 0xc2
-    .byte 0xf8, 0x96, 0xcc, 0x9d, 0x00, 0x00, 0x00, 0x00, 0xc5, 0x2e, 0x54, 0xed, 0x59, 0xbb, 0x22, 0x31
-    .byte 0xd3, 0x3a, 0xc1, 0x92, 0xf3, 0x47, 0xf8, 0x43, 0x80, 0x0f, 0x21, 0x45, 0x00, 0x00, 0x00, 0x00
-    /* entry 30 */
-    .byte 0x69, 0x35, 0x8a, 0xbd, 0xda, 0x06, 0x63, 0x23, 0x82, 0xd7, 0x95, 0x79, 0xd3, 0x5f, 0xe5, 0x48
-    .byte 0x43, 0x0a, 0x30, 0x3f, 0x00, 0x00, 0x00, 0x00, 0x68, 0xb7, 0xb6, 0x4d, 0xb6, 0xb5, 0x07, 0x01
-    .byte 0xe2, 0x31, 0x7f, 0x98, 0x7a, 0x08, 0xed, 0xa8, 0xee, 0x5d, 0x0f, 0xe5, 0x00, 0x00, 0x00, 0x00
-    /* entry 31 */
-    .byte 0x7b, 0x57, 0x98, 0xab, 0x76, 0x36, 0xe8, 0x71, 0x6e, 0x9c, 0x2c, 0x48, 0xac, 0x30, 0x28, 0x35
-    .byte 0xa3, 0x37, 0x87, 0x68, 0x00, 0x00, 0x00, 0x00, 0xaf, 0xff, 0x00, 0xe0, 0xb4, 0x84, 0x73, 0x40
-    .byte 0x21, 0x1d, 0xf4, 0x92, 0x30, 0x1d, 0xdb, 0x6a, 0x6f, 0xd8, 0x98, 0xa2, 0x00, 0x00, 0x00, 0x00
-    /* entry 32 */
-    .byte 0xb0, 0x65, 0xca, 0xdd, 0x1a, 0xbf, 0x6c, 0xac, 0xdd, 0x4e, 0xe9, 0xa2, 0xa4, 0xec, 0x46, 0x92
-    .byte 0x37, 0xe0, 0xfe, 0xb7, 0x00, 0x00, 0x00, 0x00, 0xc9, 0xf7, 0x95, 0x90, 0x2a, 0x66, 0xfc, 0x2d
-    .byte 0x75, 0x07, 0x0b, 0x52, 0xcc, 0x90, 0xc5, 0x23, 0x78, 0x89, 0x96, 0xf0, 0x00, 0x00, 0x00, 0x00
-    /* entry 33 */
-    .byte 0x73, 0x10, 0xda, 0xe3, 0xc6, 0x7b, 0x66, 0x8e, 0xb8, 0xa7, 0x62, 0x15, 0x03, 0x87, 0xd6, 0x98
-    .byte 0x9e, 0xcf, 0x4c, 0xef, 0x00, 0x00, 0x00, 0x00, 0x98, 0x5f, 0x1d, 0x55, 0xc3, 0xde, 0xbd, 0xee
-    .byte 0xf0, 0x01, 0x10, 0xe2, 0x14, 0x23, 0x00, 0x8c, 0x19, 0xcf, 0x7c, 0x69, 0x00, 0x00, 0x00, 0x00
-    /* entry 34 */
-    .byte 0x5b, 0xa2, 0x9d, 0xce, 0x88, 0x64, 0x98, 0x74, 0x58, 0x19, 0x04, 0xfd, 0x50, 0xa5, 0xf3, 0xf5
-    .byte 0x7e, 0x50, 0x11, 0xa9, 0x00, 0x00, 0x00, 0x00, 0x62, 0x49, 0x1c, 0xe8, 0x80, 0xd2, 0x8f, 0xfa
-    .byte 0x5f, 0x72, 0xfe, 0x94, 0x47, 0x9c, 0x27, 0x75, 0x52, 0x5b, 0x5e, 0xe4, 0x00, 0x00, 0x00, 0x00
-    /* entry 35 */
-    .byte 0xbc, 0xf7, 0x4d, 0x4b, 0x10, 0x9e, 0x28, 0x0d, 0x28, 0x6b, 0x41, 0xed, 0x69, 0x96, 0x5a, 0x6b
-    .byte 0x38, 0xe4, 0x1a, 0x28, 0x00, 0x00, 0x00, 0x00, 0x6b, 0x49, 0xe1, 0x8e, 0x70, 0x63, 0x8f, 0x22
-    .byte 0x6f, 0x45, 0xcd, 0x77, 0x98, 0xde, 0x23, 0xb6, 0x6a, 0xe5, 0x7c, 0xc4, 0x00, 0x00, 0x00, 0x00
-    /* entry 36 */
-    .byte 0x7c, 0x46, 0x5d, 0x5e, 0x81, 0xda, 0xe9, 0xf0, 0x33, 0x40, 0x9f, 0x48, 0xfb, 0x50, 0x9f, 0x19
-    .byte 0x89, 0x9e, 0x3a, 0x08, 0x00, 0x00, 0x00, 0x00, 0x23, 0x6a, 0x3a, 0x6e, 0x2a, 0x95, 0xd1, 0x93
-    .byte 0x2e, 0x91, 0x6b, 0x1e, 0x03, 0xbe, 0x7c, 0x0f, 0x33, 0x53, 0x23, 0x2d, 0x00, 0x00, 0x00, 0x00
-    /* entry 37 */
-    .byte 0x51, 0x44, 0x95, 0x9c, 0x7c, 0x10, 0x0c, 0xe9, 0xfe, 0x6f, 0xfa, 0x97, 0xa4, 0x60, 0xaf, 0x65
-    .byte 0xb2, 0x6f, 0x1d, 0x96, 0x00, 0x00, 0x00, 0x00, 0x33, 0x5b, 0x6e, 0xf0, 0xa5, 0x97, 0xa5, 0xe1
-    .byte 0xd5, 0xee, 0x11, 0xc1, 0x11, 0xc9, 0x6d, 0x44, 0xee, 0xf7, 0x7a, 0xf3, 0x00, 0x00, 0x00, 0x00
-    /* entry 38 */
-    .byte 0xc6, 0x0f, 0xa8, 0x62, 0xda, 0xed, 0x67, 0x8e, 0x02, 0x89, 0xca, 0x48, 0x7c, 0x7b, 0x62, 0x15
-    .byte 0xe9, 0xf1, 0x67, 0x54, 0x00, 0x00, 0x00, 0x00, 0xf0, 0x2c, 0x5d, 0xd8, 0x8d, 0x46, 0xdb, 0xea
-    .byte 0x4c, 0xa2, 0x46, 0x10, 0xc5, 0x10, 0x6c, 0x98, 0x19, 0x91, 0xca, 0x89, 0x00, 0x00, 0x00, 0x00
-    /* entry 39 */
-    .byte 0xc2, 0x32, 0x22, 0x2c, 0x98, 0x6c, 0x68, 0xfa, 0xec, 0x60, 0x74, 0xf0, 0x4b, 0x54, 0x87, 0xde
-    .byte 0xda, 0x88, 0xd2, 0xcc, 0x00, 0x00, 0x00, 0x00, 0xa6, 0xe6, 0x51, 0xa6, 0x34, 0x9f, 0xa2, 0x71
-    .byte 0x53, 0x3c, 0x9b, 0x18, 0x54, 0xb1, 0x79, 0xbf, 0xc3, 0xd8, 0x77, 0x93, 0x00, 0x00, 0x00, 0x00
-    /* entry 40 */
-    .byte 0x3f, 0x76, 0xdb, 0xc4, 0x1c, 0xc1, 0xa2, 0xd1, 0x08, 0xa3, 0xb2, 0x97, 0xb0, 0xb2, 0x29, 0xe2
-    .byte 0x80, 0xed, 0x38, 0xf6, 0x00, 0x00, 0x00, 0x00, 0x41, 0x22, 0x17, 0xbf, 0x93, 0x17, 0x21, 0x3e
-    .byte 0x6a, 0x27, 0x1e, 0x1e, 0x0d, 0x59, 0x34, 0x50, 0x64, 0x5b, 0x10, 0xfd, 0x00, 0x00, 0x00, 0x00
-    /* entry 41 */
-    .byte 0xf9, 0x40, 0x92, 0xd7, 0x04, 0xe4, 0x9e, 0x0e, 0xa0, 0x15, 0x9f, 0x27, 0xb1, 0xd7, 0x21, 0x46
-    .byte 0x05, 0x1a, 0x60, 0x34, 0x00, 0x00, 0x00, 0x00, 0x8c, 0x74, 0x61, 0xb9, 0x14, 0x34, 0x95, 0xe2
-    .byte 0x27, 0xd5, 0xdf, 0x0e, 0x99, 0x5c, 0xcd, 0xfe, 0x18, 0x1b, 0x20, 0x1c, 0x00, 0x00, 0x00, 0x00
-    /* entry 42 */
-    .byte 0x41, 0x8d, 0xfc, 0xc8, 0xbf, 0x87, 0xbe, 0xd7, 0x59, 0x7a, 0x1c, 0xb3, 0xd5, 0x75, 0x7f, 0x35
-    .byte 0x5d, 0x64, 0xb5, 0x80, 0x00, 0x00, 0x00, 0x00, 0x40, 0xad, 0xe0, 0x8f, 0x98, 0xfb, 0xaa, 0x2e
-    .byte 0x07, 0xa1, 0x3c, 0xba, 0x9f, 0x0e, 0xf9, 0xb5, 0x65, 0x24, 0x52, 0x7a, 0x00, 0x00, 0x00, 0x00
-    /* entry 43 */
-    .byte 0x11, 0xec, 0x30, 0x5d, 0xa8, 0xe3, 0x76, 0xd2, 0xf2, 0xdf, 0x25, 0x9e, 0xc8, 0x77, 0xb1, 0xfd
-    .byte 0xa7, 0x9e, 0xab, 0xa8, 0x00, 0x00, 0x00, 0x00, 0x0e, 0x7c, 0xf9, 0x4e, 0x4c, 0x9c, 0x55, 0x9e
-    .byte 0x98, 0x4c, 0x35, 0x07, 0x02, 0x25, 0xde, 0x36, 0x87, 0x54, 0x14, 0x2d, 0x00, 0x00, 0x00, 0x00
-    /* entry 44 */
-    .byte 0xe1, 0x4f, 0x77, 0x42, 0xcb, 0xc2, 0x77, 0x84, 0x01, 0xc5, 0xe9, 0x0d, 0x8d, 0x26, 0x9b, 0x19
-    .byte 0x42, 0x16, 0x9e, 0x13, 0x00, 0x00, 0x00, 0x00, 0x4f, 0x29, 0x0d, 0x27, 0xfa, 0xad, 0x92, 0x27
-    .byte 0x97, 0xb6, 0xad, 0xe8, 0x31, 0xc2, 0x9d, 0x49, 0x62, 0x5b, 0x1e, 0x06, 0x00, 0x00, 0x00, 0x00
-    /* entry 45 */
-    .byte 0x68, 0x65, 0x88, 0x90, 0xc3, 0x56, 0x5b, 0x3b, 0xc5, 0xef, 0x6d, 0xf8, 0x76, 0x1e, 0xc5, 0x67
-    .byte 0x38, 0x3f, 0x74, 0x84, 0x00, 0x00, 0x00, 0x00, 0x63, 0x98, 0xc6, 0x39, 0x1e, 0xd5, 0xdc, 0xa4
-    .byte 0xc0, 0xf4, 0x34, 0x3d, 0xed, 0xed, 0x7a, 0x14, 0xf2, 0x64, 0x6d, 0x3a, 0x00, 0x00, 0x00, 0x00
-    /* entry 46 */
-    .byte 0x71, 0x79, 0x1e, 0x2e, 0x3c, 0xdd, 0x48, 0xe3, 0x17, 0x2d, 0xed, 0x10, 0x6d, 0xe2, 0xa3, 0x82
-    .byte 0xb1, 0xc1, 0xde, 0x14, 0x00, 0x00, 0x00, 0x00, 0x30, 0x93, 0x65, 0x9b, 0x9b, 0x35, 0x82, 0x24
-    .byte 0xc0, 0x9f, 0xb7, 0xd9, 0xb3, 0x21, 0x3a, 0x40, 0x44, 0x09, 0xd0, 0xd5, 0x00, 0x00, 0x00, 0x00
-    /* entry 47 */
-    .byte 0x41, 0x5f, 0x12, 0x97, 0x93, 0xf1, 0xea, 0x99, 0xcb, 0x08, 0x91, 0x9b, 0xda, 0x4b, 0xc2, 0x14
-    .byte 0xac, 0xab, 0x00, 0x5c, 0x00, 0x00, 0x00, 0x00, 0xe0, 0x8f, 0x03, 0x4e, 0x09, 0xa7, 0xd2, 0xbd
-    .byte 0x45, 0xfe, 0x2d, 0x03, 0xc3, 0x23, 0x88, 0xe2, 0x21, 0xf5, 0x9e, 0x8c, 0x00, 0x00, 0x00, 0x00
+	/* entry 0 */
+	.quad 0x3b55767ef1dadff5,0xd9f565772343192f,0x000000006260c129,0x4f5b1a0cd1cf923d
+	.quad 0x5ac0d91cd8ccdd69,0x000000003dd2239a
+	/* entry 1 */
+	.quad 0x311d18847d49e0f0,0x86648a65f457647f,0x00000000af60937a,0x87d395e09570197b
+	.quad 0xb883e3063fded6b8,0x0000000054e32768
+	/* entry 2 */
+	.quad 0xe0c2223e7304ea9a,0xa5ff8723ffc9c989,0x000000004f3fa81d,0x4ccb9639099d032f
+	.quad 0x47b9632d37422005,0x0000000022b2980a
+	/* entry 3 */
+	.quad 0xd1969c5f87bfed8c,0x010ce33ae8e1974d,0x000000004e7390aa,0xe54027291f07d672
+	.quad 0x503b130a0a3d01b6,0x000000005acac084
+	/* entry 4 */
+	.quad 0x34d1af857e2d1527,0x6adc45e070aacdce,0x00000000e138f6e1,0xad06c8269d1c65fc
+	.quad 0xd999ea4c991bf90f,0x00000000f7aa11bd
+	/* entry 5 */
+	.quad 0x1e5a2ebcba8ff974,0x7e05ff2e0d76c0bd,0x000000003deea315,0xd480cd7ebf5c399d
+	.quad 0xfff00045c1928793,0x00000000ba9f3ccf
+	/* entry 6 */
+	.quad 0x459ea0c284e43efa,0x1a8f244a77a4cb58,0x00000000d89bb158,0x30f51766796f5ea4
+	.quad 0x2a787153008c493d,0x00000000bdc97d58
+	/* entry 7 */
+	.quad 0xcffdf286cfdca85b,0xd91975d8fce9386f,0x00000000d7e95516,0x6c2b954b8b7eac8b
+	.quad 0x22c6fd4204b798ed,0x00000000e0173206
+	/* entry 8 */
+	.quad 0x0ac186e0324cefa2,0xc6ba2de97debf5e0,0x00000000d37a5806,0x8e92c635bc5f8db3
+	.quad 0xdcdbf1e4a9be63ec,0x00000000937307c4
+	/* entry 9 */
+	.quad 0xe55a15867f5aa4eb,0x2940d2f32265f988,0x00000000e7dc6253,0xce2f4c987261d928
+	.quad 0x4cd66eb69c503f38,0x00000000cc58ff90
+	/* entry 10 */
+	.quad 0xb062bf844f4ebd10,0x34da1752e4356dd6,0x000000007cf78907,0xccdaada4f4a71172
+	.quad 0x331c879e51cc4e5a,0x00000000786a1b32
+	/* entry 11 */
+	.quad 0x945428cb096fc113,0xeeb4f1baee2dbcf1,0x00000000e8f914b7,0x7b270103c872d526
+	.quad 0x00dae3fedef5ba5a,0x0000000067a759b3
+	/* entry 12 */
+	.quad 0xe4321f195b07d625,0xed0ac3c31444f469,0x00000000d0663df2,0xcf7226a9c98ef825
+	.quad 0x4faab0ff9b3cc01b,0x000000001d086723
+	/* entry 13 */
+	.quad 0x466e6f3d86eaa9d2,0x4d9917cc1bab4bbf,0x000000008ec166e4,0x5c43c7e1785008e3
+	.quad 0x61010ffa50545013,0x00000000d2968edc
+	/* entry 14 */
+	.quad 0x63d0942627ae27e8,0x30cc563b2badc50d,0x00000000ad813f10,0xb3e6a09352b348da
+	.quad 0x173acd569c59b315,0x000000007ab7b466
+	/* entry 15 */
+	.quad 0x559d8705c0c5d159,0xc61b5845fb7bf9f2,0x00000000bc6ea4e5,0xb8c4ef428a3ac724
+	.quad 0xa0c56ad5dae879f6,0x00000000c85521da
+	/* entry 16 */
+	.quad 0x555b4ca66e24023d,0xd8cb17b730fe22a0,0x00000000251f483b,0xb6f789beb2e203e1
+	.quad 0x0ade71fdeb01be98,0x000000006b4158bb
+	/* entry 17 */
+	.quad 0x6dd1c17f430cc0d9,0xf42240b0d8a46160,0x0000000003e5ee0d,0x6a4f9ea3d1647793
+	.quad 0x48cbf8bf4909e16d,0x00000000ff6f452b
+	/* entry 18 */
+	.quad 0x55d91235212612dd,0x1020d7bf541427a2,0x00000000a61927ea,0x67b16af888081812
+	.quad 0x4a6bcf2d72b434f4,0x00000000aa0e95bc
+	/* entry 19 */
+	.quad 0x2d7f3eb96db49163,0x6fcbcc92afb6225f,0x000000004d16cb78,0x86f31fc631b40435
+	.quad 0xa96f467476f3992e,0x0000000044dddaac
+	/* entry 20 */
+	.quad 0xd03b0368dd10be05,0x098d9c8492aa8373,0x000000007aeecdae,0x0ed282300acbfa44
+	.quad 0x1680c889f25ad74e,0x00000000aeacbe26
+	/* entry 21 */
+	.quad 0x5d369c64557712d4,0x0a6a851ea54d5731,0x00000000fbbb6e6b,0xa56bfcb068b874d8
+	.quad 0xec973d7d34ac0c05,0x00000000db442f4c
+	/* entry 22 */
+	.quad 0xee7a7eef46d22efc,0x34808d6f11c69177,0x0000000052ffdc07,0xe75979e62a22ca70
+	.quad 0x65a77418771d72d0,0x0000000020cb3645
+	/* entry 23 */
+	.quad 0x084f1e884216a12a,0x1b0e55c55b1ecf09,0x00000000246f24ab,0x1e9403831a288141
+	.quad 0x6d60c67957884090,0x000000003371dcb6
+	/* entry 24 */
+	.quad 0xc57ac04710b9e914,0x72a17e6102b7b61b,0x00000000377e6581,0x0b225959136b2b05
+	.quad 0x03fcb8ad4cfd420a,0x0000000076e713e7
+	/* entry 25 */
+	.quad 0x6180f7042f944803,0x0598977227fbef46,0x000000000bee3d46,0xb6f5fca88e4c6970
+	.quad 0x0bc8decf23ea31d0,0x000000006b94d22f
+	/* entry 26 */
+	.quad 0x92bea6a6a8fff69d,0x6d2e5baeed27ecbd,0x00000000bcad3561,0xa66bcc55b21658de
+	.quad 0x9af8666ad7630115,0x000000001595080b
+	/* entry 27 */
+	.quad 0x68629ccca2b157fe,0xd3c00de37f487123,0x0000000057357f5c,0x01558134dd904e2f
+	.quad 0x5784837a8995e57d,0x000000002c3f466f
+	/* entry 28 */
+	.quad 0xfaea29b6c52f1629,0x96516bb5b924865c,0x00000000322b2f2a,0x9d045f4d5addb547
+	.quad 0x0431d0aef136a1aa,0x00000000d8aa2a6e
+	/* entry 29 */
+	.quad 0x2f25caf6776d2486,0xc214d50e5475be95,0x000000009dcc96f8,0x3122bb59ed542ec5
+	.quad 0x43f847f392c13ad3,0x0000000045210f80
+	/* entry 30 */
+	.quad 0x236306dabd8a3569,0x48e55fd37995d782,0x000000003f300a43,0x0107b5b64db6b768
+	.quad 0xa8ed087a987f31e2,0x00000000e50f5dee
+	/* entry 31 */
+	.quad 0x71e83676ab98577b,0x352830ac482c9c6e,0x00000000688737a3,0x407384b4e000ffaf
+	.quad 0x6adb1d3092f41d21,0x00000000a298d86f
+	/* entry 32 */
+	.quad 0xac6cbf1addca65b0,0x9246eca4a2e94edd,0x00000000b7fee037,0x2dfc662a9095f7c9
+	.quad 0x23c590cc520b0775,0x00000000f0968978
+	/* entry 33 */
+	.quad 0x8e667bc6e3da1073,0x98d687031562a7b8,0x00000000ef4ccf9e,0xeebddec3551d5f98
+	.quad 0x8c002314e21001f0,0x00000000697ccf19
+	/* entry 34 */
+	.quad 0x74986488ce9da25b,0xf5f3a550fd041958,0x00000000a911507e,0xfa8fd280e81c4962
+	.quad 0x75279c4794fe725f,0x00000000e45e5b52
+	/* entry 35 */
+	.quad 0x0d289e104b4df7bc,0x6b5a9669ed416b28,0x00000000281ae438,0x228f63708ee1496b
+	.quad 0xb623de9877cd456f,0x00000000c47ce56a
+	/* entry 36 */
+	.quad 0xf0e9da815e5d467c,0x199f50fb489f4033,0x00000000083a9e89,0x93d1952a6e3a6a23
+	.quad 0x0f7cbe031e6b912e,0x000000002d235333
+	/* entry 37 */
+	.quad 0xe90c107c9c954451,0x65af60a497fa6ffe,0x00000000961d6fb2,0xe1a597a5f06e5b33
+	.quad 0x446dc911c111eed5,0x00000000f37af7ee
+	/* entry 38 */
+	.quad 0x8e67edda62a80fc6,0x15627b7c48ca8902,0x000000005467f1e9,0xeadb468dd85d2cf0
+	.quad 0x986c10c51046a24c,0x0000000089ca9119
+	/* entry 39 */
+	.quad 0xfa686c982c2232c2,0xde87544bf07460ec,0x00000000ccd288da,0x71a29f34a651e6a6
+	.quad 0xbf79b154189b3c53,0x000000009377d8c3
+	/* entry 40 */
+	.quad 0xd1a2c11cc4db763f,0xe229b2b097b2a308,0x00000000f638ed80,0x3e211793bf172241
+	.quad 0x5034590d1e1e276a,0x00000000fd105b64
+	/* entry 41 */
+	.quad 0x0e9ee404d79240f9,0x4621d7b1279f15a0,0x0000000034601a05,0xe2953414b961748c
+	.quad 0xfecd5c990edfd527,0x000000001c201b18
+	/* entry 42 */
+	.quad 0xd7be87bfc8fc8d41,0x357f75d5b31c7a59,0x0000000080b5645d,0x2eaafb988fe0ad40
+	.quad 0xb5f90e9fba3ca107,0x000000007a522465
+	/* entry 43 */
+	.quad 0xd276e3a85d30ec11,0xfdb177c89e25dff2,0x00000000a8ab9ea7,0x9e559c4c4ef97c0e
+	.quad 0x36de250207354c98,0x000000002d145487
+	/* entry 44 */
+	.quad 0x8477c2cb42774fe1,0x199b268d0de9c501,0x00000000139e1642,0x2792adfa270d294f
+	.quad 0x499dc231e8adb697,0x00000000061e5b62
+	/* entry 45 */
+	.quad 0x3b5b56c390886568,0x67c51e76f86defc5,0x0000000084743f38,0xa4dcd51e39c69863
+	.quad 0x147aeded3d34f4c0,0x000000003a6d64f2
+	/* entry 46 */
+	.quad 0xe348dd3c2e1e7971,0x82a3e26d10ed2d17,0x0000000014dec1b1,0x2482359b9b659330
+	.quad 0x403a21b3d9b79fc0,0x00000000d5d00944
+	/* entry 47 */
+	.quad 0x99eaf19397125f41,0x14c24bda9b9108cb,0x000000005c00abac,0xbdd2a7094e038fe0
+	.quad 0xe28823c3032dfe45,0x000000008c9ef521
 END mote_secp160r1_comb
 
 #endif

@@ -35,231 +35,231 @@
 /* Copies big-endian words from r1 to r0, until r0 is r2. Loses r3 and r4. */
 FUNCTION mote_read_big_endian_words
 .Lmote_read_big_endian_words_word:
-    ldrb r3, [r1]
-    ldrb r4, [r1, #1]
-    lsls r3, r3, #8
-    orrs r3, r4
-    ldrb r4, [r1, #2]
-    lsls r3, r3, #8
-    orrs r3, r4
-    ldrb r4, [r1, #3]
-    lsls r3, r3, #8
-    orrs r3, r4
-    adds r1, #4
-    stm r0!, {r3}
-    cmp r0, r2
-    bne .Lmote_read_big_endian_words_word
-    bx lr
+	ldrb r3, [r1]
+	ldrb r4, [r1, #1]
+	lsls r3, r3, #8
+	orrs r3, r4
+	ldrb r4, [r1, #2]
+	lsls r3, r3, #8
+	orrs r3, r4
+	ldrb r4, [r1, #3]
+	lsls r3, r3, #8
+	orrs r3, r4
+	adds r1, #4
+	stm r0!, {r3}
+	cmp r0, r2
+	bne .Lmote_read_big_endian_words_word
+	bx lr
 END mote_read_big_endian_words
 
 /* See hash/sha256_internal.h. Takes any alignment, and wipes its stack and registers. */
 FUNCTION mote_sha256_compress
-    push {r4, r5, r6, r7, lr}
-    mov r4, r8
-    mov r5, r10
-    mov r6, r11
-    push {r4, r5, r6}
-    push {r0}
-    sub sp, #160
-    add r0, sp, #0
-    add r2, sp, #64
-    bl mote_read_big_endian_words
-    ldr r1, [sp, #160]
-    add r0, sp, #128
-    add r2, sp, #160
-    bl mote_read_big_endian_words
-    subs r0, #32
-    ldm r0!, {r4, r5}
-    ldm r0!, {r1, r2}
-    mov r8, r1
-    mov r10, r2
-    ldm r0!, {r6, r7}
-    ldm r0!, {r1, r2}
-    mov r11, r1
-    mov r12, r2
-    ldr r1, =mote_sha256_round_words
-    mov r0, sp
-    subs r1, r1, r0
-    mov lr, r1
-    b .Lmote_sha256_compress_rounds
+	push {r4, r5, r6, r7, lr}
+	mov r4, r8
+	mov r5, r10
+	mov r6, r11
+	push {r4, r5, r6}
+	push {r0}
+	sub sp, #160
+	add r0, sp, #0
+	add r2, sp, #64
+	bl mote_read_big_endian_words
+	ldr r1, [sp, #160]
+	add r0, sp, #128
+	add r2, sp, #160
+	bl mote_read_big_endian_words
+	subs r0, #32
+	ldm r0!, {r4, r5}
+	ldm r0!, {r1, r2}
+	mov r8, r1
+	mov r10, r2
+	ldm r0!, {r6, r7}
+	ldm r0!, {r1, r2}
+	mov r11, r1
+	mov r12, r2
+	ldr r1, =mote_sha256_round_words
+	mov r0, sp
+	subs r1, r1, r0
+	mov lr, r1
+	b .Lmote_sha256_compress_rounds
 .Lmote_sha256_compress_extend:
-    movs r1, #64
-    add lr, r1
-    push {r4, r5, r6, r7}
-    movs r4, #11
-    movs r5, #7
-    movs r6, #2
-    movs r7, #17
-    add r0, sp, #16
+	movs r1, #64
+	add lr, r1
+	push {r4, r5, r6, r7}
+	movs r4, #11
+	movs r5, #7
+	movs r6, #2
+	movs r7, #17
+	add r0, sp, #16
 .Lmote_sha256_compress_schedule:
-    ldr r2, [r0, #4]
-    mov r1, r2
-    rors r1, r4
-    eors r1, r2
-    rors r1, r5
-    lsrs r2, r2, #3
-    eors r1, r2
-    ldr r2, [r0, #56]
-    mov r3, r2
-    rors r3, r6
-    eors r3, r2
-    rors r3, r7
-    lsrs r2, r2, #10
-    eors r3, r2
-    add r1, r3
-    ldr r2, [r0]
-    add r1, r2
-    ldr r2, [r0, #36]
-    add r1, r2
-    str r1, [r0, #64]
-    stm r0!, {r1}
-    add r2, sp, #80
-    cmp r0, r2
-    bne .Lmote_sha256_compress_schedule
-    pop {r4, r5, r6, r7}
-    mov r0, sp
+	ldr r2, [r0, #4]
+	mov r1, r2
+	rors r1, r4
+	eors r1, r2
+	rors r1, r5
+	lsrs r2, r2, #3
+	eors r1, r2
+	ldr r2, [r0, #56]
+	mov r3, r2
+	rors r3, r6
+	eors r3, r2
+	rors r3, r7
+	lsrs r2, r2, #10
+	eors r3, r2
+	add r1, r3
+	ldr r2, [r0]
+	add r1, r2
+	ldr r2, [r0, #36]
+	add r1, r2
+	str r1, [r0, #64]
+	stm r0!, {r1}
+	add r2, sp, #80
+	cmp r0, r2
+	bne .Lmote_sha256_compress_schedule
+	pop {r4, r5, r6, r7}
+	mov r0, sp
 .Lmote_sha256_compress_rounds:
-    mov r1, r6
-    movs r3, #14
-    rors r1, r3
-    eors r1, r6
-    movs r3, #5
-    rors r1, r3
-    eors r1, r6
-    movs r3, #6
-    rors r1, r3
-    add r1, r12
-    mov r12, r7
-    mov r3, r11
-    eors r7, r3
-    ands r7, r6
-    eors r7, r3
-    add r1, r7
-    mov r2, lr
-    ldr r2, [r2, r0]
-    ldm r0!, {r7}
-    add r7, r2
-    add r1, r7
-    mov r7, r10
-    add r7, r1
-    mov r2, r4
-    movs r3, #9
-    rors r2, r3
-    eors r2, r4
-    movs r3, #11
-    rors r2, r3
-    eors r2, r4
-    movs r3, #2
-    rors r2, r3
-    add r1, r2
-    mov r10, r5
-    mov r3, r8
-    mov r2, r4
-    eors r3, r5
-    eors r2, r5
-    ands r2, r3
-    eors r5, r2
-    add r5, r1
-    mov r1, r7
-    movs r3, #14
-    rors r1, r3
-    eors r1, r7
-    movs r3, #5
-    rors r1, r3
-    eors r1, r7
-    movs r3, #6
-    rors r1, r3
-    add r1, r11
-    mov r11, r6
-    mov r3, r12
-    eors r6, r3
-    ands r6, r7
-    eors r6, r3
-    add r1, r6
-    mov r2, lr
-    ldr r2, [r2, r0]
-    ldm r0!, {r6}
-    add r6, r2
-    add r1, r6
-    mov r6, r8
-    add r6, r1
-    mov r2, r5
-    movs r3, #9
-    rors r2, r3
-    eors r2, r5
-    movs r3, #11
-    rors r2, r3
-    eors r2, r5
-    movs r3, #2
-    rors r2, r3
-    add r1, r2
-    mov r8, r4
-    mov r3, r10
-    mov r2, r5
-    eors r3, r4
-    eors r2, r4
-    ands r2, r3
-    eors r4, r2
-    add r4, r1
-    add r2, sp, #64
-    cmp r0, r2
-    bne .Lmote_sha256_compress_rounds
-    add r0, lr
-    ldr r2, =mote_sha256_round_words + 256
-    cmp r0, r2
-    bne .Lmote_sha256_compress_extend
-    mov r0, sp
-    stm r0!, {r4, r5}
-    mov r1, r8
-    mov r2, r10
-    stm r0!, {r1, r2}
-    stm r0!, {r6, r7}
-    mov r1, r11
-    mov r2, r12
-    stm r0!, {r1, r2}
-    mov r0, sp
-    add r4, sp, #128
-    ldr r5, [sp, #160]
+	mov r1, r6
+	movs r3, #14
+	rors r1, r3
+	eors r1, r6
+	movs r3, #5
+	rors r1, r3
+	eors r1, r6
+	movs r3, #6
+	rors r1, r3
+	add r1, r12
+	mov r12, r7
+	mov r3, r11
+	eors r7, r3
+	ands r7, r6
+	eors r7, r3
+	add r1, r7
+	mov r2, lr
+	ldr r2, [r2, r0]
+	ldm r0!, {r7}
+	add r7, r2
+	add r1, r7
+	mov r7, r10
+	add r7, r1
+	mov r2, r4
+	movs r3, #9
+	rors r2, r3
+	eors r2, r4
+	movs r3, #11
+	rors r2, r3
+	eors r2, r4
+	movs r3, #2
+	rors r2, r3
+	add r1, r2
+	mov r10, r5
+	mov r3, r8
+	mov r2, r4
+	eors r3, r5
+	eors r2, r5
+	ands r2, r3
+	eors r5, r2
+	add r5, r1
+	mov r1, r7
+	movs r3, #14
+	rors r1, r3
+	eors r1, r7
+	movs r3, #5
+	rors r1, r3
+	eors r1, r7
+	movs r3, #6
+	rors r1, r3
+	add r1, r11
+	mov r11, r6
+	mov r3, r12
+	eors r6, r3
+	ands r6, r7
+	eors r6, r3
+	add r1, r6
+	mov r2, lr
+	ldr r2, [r2, r0]
+	ldm r0!, {r6}
+	add r6, r2
+	add r1, r6
+	mov r6, r8
+	add r6, r1
+	mov r2, r5
+	movs r3, #9
+	rors r2, r3
+	eors r2, r5
+	movs r3, #11
+	rors r2, r3
+	eors r2, r5
+	movs r3, #2
+	rors r2, r3
+	add r1, r2
+	mov r8, r4
+	mov r3, r10
+	mov r2, r5
+	eors r3, r4
+	eors r2, r4
+	ands r2, r3
+	eors r4, r2
+	add r4, r1
+	add r2, sp, #64
+	cmp r0, r2
+	bne .Lmote_sha256_compress_rounds
+	add r0, lr
+	ldr r2, =mote_sha256_round_words + 256
+	cmp r0, r2
+	bne .Lmote_sha256_compress_extend
+	mov r0, sp
+	stm r0!, {r4, r5}
+	mov r1, r8
+	mov r2, r10
+	stm r0!, {r1, r2}
+	stm r0!, {r6, r7}
+	mov r1, r11
+	mov r2, r12
+	stm r0!, {r1, r2}
+	mov r0, sp
+	add r4, sp, #128
+	ldr r5, [sp, #160]
 .Lmote_sha256_compress_state:
-    ldm r0!, {r1}
-    ldm r4!, {r2}
-    add r1, r2
-    strb r1, [r5, #3]
-    lsrs r1, r1, #8
-    strb r1, [r5, #2]
-    lsrs r1, r1, #8
-    strb r1, [r5, #1]
-    lsrs r1, r1, #8
-    strb r1, [r5]
-    adds r5, #4
-    add r2, sp, #32
-    cmp r0, r2
-    bne .Lmote_sha256_compress_state
-    add sp, #160
-    .if MOTE_STACK_WIPE_BYTES < 176
-    .error "MOTE_STACK_WIPE_BYTES does not cover this frame"
-    .endif
-    bl mote_wipe_stack
-    add sp, #4
-    pop {r4, r5, r6}
-    mov r8, r4
-    mov r10, r5
-    mov r11, r6
-    pop {r4, r5, r6, r7, pc}
+	ldm r0!, {r1}
+	ldm r4!, {r2}
+	add r1, r2
+	strb r1, [r5, #3]
+	lsrs r1, r1, #8
+	strb r1, [r5, #2]
+	lsrs r1, r1, #8
+	strb r1, [r5, #1]
+	lsrs r1, r1, #8
+	strb r1, [r5]
+	adds r5, #4
+	add r2, sp, #32
+	cmp r0, r2
+	bne .Lmote_sha256_compress_state
+	add sp, #160
+	.if MOTE_STACK_WIPE_BYTES < 176
+	.error "MOTE_STACK_WIPE_BYTES does not cover this frame"
+	.endif
+	bl mote_wipe_stack
+	add sp, #4
+	pop {r4, r5, r6}
+	mov r8, r4
+	mov r10, r5
+	mov r11, r6
+	pop {r4, r5, r6, r7, pc}
 END mote_sha256_compress
 
 /* The round constants. */
 CONSTANT mote_sha256_round_words, 4
-    .word 0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4
-    .word 0xab1c5ed5, 0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe
-    .word 0x9bdc06a7, 0xc19bf174, 0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc, 0x2de92c6f
-    .word 0x4a7484aa, 0x5cb0a9dc, 0x76f988da, 0x983e5152, 0xa831c66d, 0xb00327c8, 0xbf597fc7
-    .word 0xc6e00bf3, 0xd5a79147, 0x06ca6351, 0x14292967, 0x27b70a85, 0x2e1b2138, 0x4d2c6dfc
-    .word 0x53380d13, 0x650a7354, 0x766a0abb, 0x81c2c92e, 0x92722c85, 0xa2bfe8a1, 0xa81a664b
-    .word 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070, 0x19a4c116
-    .word 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3
-    .word 0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7
-    .word 0xc67178f2
+	.word 0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4
+	.word 0xab1c5ed5, 0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe
+	.word 0x9bdc06a7, 0xc19bf174, 0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc, 0x2de92c6f
+	.word 0x4a7484aa, 0x5cb0a9dc, 0x76f988da, 0x983e5152, 0xa831c66d, 0xb00327c8, 0xbf597fc7
+	.word 0xc6e00bf3, 0xd5a79147, 0x06ca6351, 0x14292967, 0x27b70a85, 0x2e1b2138, 0x4d2c6dfc
+	.word 0x53380d13, 0x650a7354, 0x766a0abb, 0x81c2c92e, 0x92722c85, 0xa2bfe8a1, 0xa81a664b
+	.word 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070, 0x19a4c116
+	.word 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3
+	.word 0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7
+	.word 0xc67178f2
 END mote_sha256_round_words
 
 #endif

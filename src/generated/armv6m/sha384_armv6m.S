@@ -34,287 +34,287 @@
 
 /* Replaces the schedule's value at r0, from those 1, 9 and 14 later at r1 to r3. */
 FUNCTION mote_sha384_extend
-    ldm r2, {r2, r4}
-    mov r5, r0
-    ldm r5, {r5, r6}
-    adds r4, r4, r6
-    adcs r2, r5
-    ldm r1, {r1, r5}
-    lsrs r6, r5, #1
-    lsls r7, r1, #31
-    eors r6, r7
-    lsrs r7, r5, #8
-    eors r6, r7
-    lsls r7, r1, #24
-    eors r6, r7
-    lsrs r7, r5, #7
-    eors r6, r7
-    lsls r7, r1, #25
-    eors r6, r7
-    lsrs r7, r1, #1
-    mov r12, r0
-    lsls r0, r5, #31
-    eors r7, r0
-    lsrs r0, r1, #8
-    eors r7, r0
-    lsls r5, r5, #24
-    eors r7, r5
-    lsrs r1, r1, #7
-    eors r7, r1
-    adds r4, r4, r6
-    adcs r2, r7
-    ldm r3, {r0, r3}
-    lsrs r1, r3, #19
-    lsls r5, r0, #13
-    eors r1, r5
-    lsrs r5, r0, #29
-    eors r1, r5
-    lsls r5, r3, #3
-    eors r1, r5
-    lsrs r5, r3, #6
-    eors r1, r5
-    lsls r5, r0, #26
-    eors r1, r5
-    lsrs r5, r0, #19
-    lsls r6, r3, #13
-    eors r5, r6
-    lsrs r3, r3, #29
-    eors r5, r3
-    lsls r3, r0, #3
-    eors r5, r3
-    lsrs r0, r0, #6
-    eors r5, r0
-    adds r4, r4, r1
-    adcs r2, r5
-    mov r0, r12
-    stm r0!, {r2, r4}
-    bx lr
+	ldm r2, {r2, r4}
+	mov r5, r0
+	ldm r5, {r5, r6}
+	adds r4, r4, r6
+	adcs r2, r5
+	ldm r1, {r1, r5}
+	lsrs r6, r5, #1
+	lsls r7, r1, #31
+	eors r6, r7
+	lsrs r7, r5, #8
+	eors r6, r7
+	lsls r7, r1, #24
+	eors r6, r7
+	lsrs r7, r5, #7
+	eors r6, r7
+	lsls r7, r1, #25
+	eors r6, r7
+	lsrs r7, r1, #1
+	mov r12, r0
+	lsls r0, r5, #31
+	eors r7, r0
+	lsrs r0, r1, #8
+	eors r7, r0
+	lsls r5, r5, #24
+	eors r7, r5
+	lsrs r1, r1, #7
+	eors r7, r1
+	adds r4, r4, r6
+	adcs r2, r7
+	ldm r3, {r0, r3}
+	lsrs r1, r3, #19
+	lsls r5, r0, #13
+	eors r1, r5
+	lsrs r5, r0, #29
+	eors r1, r5
+	lsls r5, r3, #3
+	eors r1, r5
+	lsrs r5, r3, #6
+	eors r1, r5
+	lsls r5, r0, #26
+	eors r1, r5
+	lsrs r5, r0, #19
+	lsls r6, r3, #13
+	eors r5, r6
+	lsrs r3, r3, #29
+	eors r5, r3
+	lsls r3, r0, #3
+	eors r5, r3
+	lsrs r0, r0, #6
+	eors r5, r0
+	adds r4, r4, r1
+	adcs r2, r5
+	mov r0, r12
+	stm r0!, {r2, r4}
+	bx lr
 END mote_sha384_extend
 
 /* Runs a round with the schedule's value at r0, the constant at r1, and a to h at r2. */
 FUNCTION mote_sha384_round
-    ldm r0, {r0, r3}
-    ldm r1, {r1, r4}
-    adds r3, r3, r1
-    adcs r0, r4
-    mov r1, r2
-    adds r1, #32
-    mov r4, r1
-    ldm r4!, {r5, r6}
-    mov r7, r4
-    mov r12, r1
-    ldm r7, {r1, r7}
-    stm r4!, {r5, r6}
-    push {r2}
-    mov r2, r4
-    mov r8, r5
-    ldm r2, {r2, r5}
-    stm r4!, {r1, r7}
-    mov r10, r6
-    mov r6, r4
-    mov r11, r1
-    ldm r6, {r1, r6}
-    stm r4!, {r2, r5}
-    adds r3, r3, r6
-    adcs r0, r1
-    eors r7, r5
-    mov r1, r11
-    eors r1, r2
-    mov r4, r10
-    ands r7, r4
-    mov r6, r8
-    ands r1, r6
-    eors r5, r7
-    eors r2, r1
-    adds r3, r3, r5
-    adcs r0, r2
-    lsrs r1, r4, #14
-    lsls r2, r6, #18
-    eors r1, r2
-    lsrs r2, r4, #18
-    eors r1, r2
-    lsls r2, r6, #14
-    eors r1, r2
-    lsrs r2, r6, #9
-    eors r1, r2
-    lsls r2, r4, #23
-    eors r1, r2
-    lsrs r2, r6, #14
-    lsls r5, r4, #18
-    eors r2, r5
-    lsrs r5, r6, #18
-    eors r2, r5
-    lsls r5, r4, #14
-    eors r2, r5
-    lsrs r4, r4, #9
-    eors r2, r4
-    lsls r6, r6, #23
-    eors r2, r6
-    adds r3, r3, r1
-    adcs r0, r2
-    ldr r1, [sp]
-    ldm r1!, {r2, r4}
-    mov r5, r1
-    ldm r5, {r5, r6}
-    stm r1!, {r2, r4}
-    mov r7, r1
-    mov r8, r2
-    ldm r7, {r2, r7}
-    stm r1!, {r5, r6}
-    mov r10, r4
-    mov r4, r1
-    mov r11, r5
-    ldm r4, {r4, r5}
-    stm r1!, {r2, r7}
-    adds r5, r5, r3
-    adcs r4, r0
-    mov r1, r12
-    stm r1!, {r4, r5}
-    eors r7, r6
-    mov r1, r11
-    eors r2, r1
-    mov r4, r10
-    eors r4, r6
-    mov r5, r8
-    eors r5, r1
-    ands r7, r4
-    ands r2, r5
-    eors r7, r6
-    eors r2, r1
-    adds r3, r3, r7
-    adcs r0, r2
-    mov r1, r10
-    lsrs r2, r1, #28
-    mov r4, r8
-    lsls r5, r4, #4
-    eors r2, r5
-    lsrs r5, r4, #2
-    eors r2, r5
-    lsls r5, r1, #30
-    eors r2, r5
-    lsrs r5, r4, #7
-    eors r2, r5
-    lsls r5, r1, #25
-    eors r2, r5
-    lsrs r5, r4, #28
-    lsls r6, r1, #4
-    eors r5, r6
-    lsrs r6, r1, #2
-    eors r5, r6
-    lsls r6, r4, #30
-    eors r5, r6
-    lsrs r1, r1, #7
-    eors r5, r1
-    lsls r4, r4, #25
-    eors r5, r4
-    adds r3, r3, r2
-    adcs r0, r5
-    ldr r1, [sp]
-    stm r1!, {r0, r3}
-    add sp, #4
-    bx lr
+	ldm r0, {r0, r3}
+	ldm r1, {r1, r4}
+	adds r3, r3, r1
+	adcs r0, r4
+	mov r1, r2
+	adds r1, #32
+	mov r4, r1
+	ldm r4!, {r5, r6}
+	mov r7, r4
+	mov r12, r1
+	ldm r7, {r1, r7}
+	stm r4!, {r5, r6}
+	push {r2}
+	mov r2, r4
+	mov r8, r5
+	ldm r2, {r2, r5}
+	stm r4!, {r1, r7}
+	mov r10, r6
+	mov r6, r4
+	mov r11, r1
+	ldm r6, {r1, r6}
+	stm r4!, {r2, r5}
+	adds r3, r3, r6
+	adcs r0, r1
+	eors r7, r5
+	mov r1, r11
+	eors r1, r2
+	mov r4, r10
+	ands r7, r4
+	mov r6, r8
+	ands r1, r6
+	eors r5, r7
+	eors r2, r1
+	adds r3, r3, r5
+	adcs r0, r2
+	lsrs r1, r4, #14
+	lsls r2, r6, #18
+	eors r1, r2
+	lsrs r2, r4, #18
+	eors r1, r2
+	lsls r2, r6, #14
+	eors r1, r2
+	lsrs r2, r6, #9
+	eors r1, r2
+	lsls r2, r4, #23
+	eors r1, r2
+	lsrs r2, r6, #14
+	lsls r5, r4, #18
+	eors r2, r5
+	lsrs r5, r6, #18
+	eors r2, r5
+	lsls r5, r4, #14
+	eors r2, r5
+	lsrs r4, r4, #9
+	eors r2, r4
+	lsls r6, r6, #23
+	eors r2, r6
+	adds r3, r3, r1
+	adcs r0, r2
+	ldr r1, [sp]
+	ldm r1!, {r2, r4}
+	mov r5, r1
+	ldm r5, {r5, r6}
+	stm r1!, {r2, r4}
+	mov r7, r1
+	mov r8, r2
+	ldm r7, {r2, r7}
+	stm r1!, {r5, r6}
+	mov r10, r4
+	mov r4, r1
+	mov r11, r5
+	ldm r4, {r4, r5}
+	stm r1!, {r2, r7}
+	adds r5, r5, r3
+	adcs r4, r0
+	mov r1, r12
+	stm r1!, {r4, r5}
+	eors r7, r6
+	mov r1, r11
+	eors r2, r1
+	mov r4, r10
+	eors r4, r6
+	mov r5, r8
+	eors r5, r1
+	ands r7, r4
+	ands r2, r5
+	eors r7, r6
+	eors r2, r1
+	adds r3, r3, r7
+	adcs r0, r2
+	mov r1, r10
+	lsrs r2, r1, #28
+	mov r4, r8
+	lsls r5, r4, #4
+	eors r2, r5
+	lsrs r5, r4, #2
+	eors r2, r5
+	lsls r5, r1, #30
+	eors r2, r5
+	lsrs r5, r4, #7
+	eors r2, r5
+	lsls r5, r1, #25
+	eors r2, r5
+	lsrs r5, r4, #28
+	lsls r6, r1, #4
+	eors r5, r6
+	lsrs r6, r1, #2
+	eors r5, r6
+	lsls r6, r4, #30
+	eors r5, r6
+	lsrs r1, r1, #7
+	eors r5, r1
+	lsls r4, r4, #25
+	eors r5, r4
+	adds r3, r3, r2
+	adcs r0, r5
+	ldr r1, [sp]
+	stm r1!, {r0, r3}
+	add sp, #4
+	bx lr
 END mote_sha384_round
 
 /* See hash/sha384_internal.h. Takes any alignment, and wipes its stack and registers. */
 FUNCTION mote_sha384_compress
-    push {r4, r5, r6, r7, lr}
-    mov r4, r8
-    mov r5, r10
-    mov r6, r11
-    push {r4, r5, r6}
-    movs r2, #0
-    push {r0}
-    push {r2}
-    sub sp, #192
-    add r0, sp, #0
-    add r2, sp, #128
-    bl mote_read_big_endian_words
-    ldr r1, [sp, #196]
-    add r0, sp, #128
-    add r2, sp, #192
-    bl mote_read_big_endian_words
-    ldr r4, [sp, #192]
+	push {r4, r5, r6, r7, lr}
+	mov r4, r8
+	mov r5, r10
+	mov r6, r11
+	push {r4, r5, r6}
+	movs r2, #0
+	push {r0}
+	push {r2}
+	sub sp, #192
+	add r0, sp, #0
+	add r2, sp, #128
+	bl mote_read_big_endian_words
+	ldr r1, [sp, #196]
+	add r0, sp, #128
+	add r2, sp, #192
+	bl mote_read_big_endian_words
+	ldr r4, [sp, #192]
 .Lmote_sha384_compress_round:
-    cmp r4, #128
-    bcc .Lmote_sha384_compress_scheduled
-    movs r0, #0
-    add r0, r4
-    lsls r0, r0, #25
-    lsrs r0, r0, #25
-    add r0, sp
-    movs r1, #8
-    add r1, r4
-    lsls r1, r1, #25
-    lsrs r1, r1, #25
-    add r1, sp
-    movs r2, #72
-    add r2, r4
-    lsls r2, r2, #25
-    lsrs r2, r2, #25
-    add r2, sp
-    movs r3, #112
-    add r3, r4
-    lsls r3, r3, #25
-    lsrs r3, r3, #25
-    add r3, sp
-    bl mote_sha384_extend
-    ldr r4, [sp, #192]
+	cmp r4, #128
+	bcc .Lmote_sha384_compress_scheduled
+	movs r0, #0
+	add r0, r4
+	lsls r0, r0, #25
+	lsrs r0, r0, #25
+	add r0, sp
+	movs r1, #8
+	add r1, r4
+	lsls r1, r1, #25
+	lsrs r1, r1, #25
+	add r1, sp
+	movs r2, #72
+	add r2, r4
+	lsls r2, r2, #25
+	lsrs r2, r2, #25
+	add r2, sp
+	movs r3, #112
+	add r3, r4
+	lsls r3, r3, #25
+	lsrs r3, r3, #25
+	add r3, sp
+	bl mote_sha384_extend
+	ldr r4, [sp, #192]
 .Lmote_sha384_compress_scheduled:
-    movs r0, #0
-    add r0, r4
-    lsls r0, r0, #25
-    lsrs r0, r0, #25
-    add r0, sp
-    ldr r1, =mote_sha384_round_constants
-    add r1, r4
-    add r2, sp, #128
-    bl mote_sha384_round
-    ldr r4, [sp, #192]
-    adds r4, #8
-    str r4, [sp, #192]
-    lsrs r0, r4, #3
-    cmp r0, #80
-    bne .Lmote_sha384_compress_round
-    ldr r1, [sp, #196]
-    add r0, sp, #0
-    add r2, sp, #64
-    bl mote_read_big_endian_words
-    mov r4, sp
-    add r5, sp, #128
-    ldr r6, [sp, #196]
-    mov r7, r1
+	movs r0, #0
+	add r0, r4
+	lsls r0, r0, #25
+	lsrs r0, r0, #25
+	add r0, sp
+	ldr r1, =mote_sha384_round_constants
+	add r1, r4
+	add r2, sp, #128
+	bl mote_sha384_round
+	ldr r4, [sp, #192]
+	adds r4, #8
+	str r4, [sp, #192]
+	lsrs r0, r4, #3
+	cmp r0, #80
+	bne .Lmote_sha384_compress_round
+	ldr r1, [sp, #196]
+	add r0, sp, #0
+	add r2, sp, #64
+	bl mote_read_big_endian_words
+	mov r4, sp
+	add r5, sp, #128
+	ldr r6, [sp, #196]
+	mov r7, r1
 .Lmote_sha384_compress_state:
-    ldm r4!, {r0, r1}
-    ldm r5!, {r2, r3}
-    adds r1, r1, r3
-    adcs r0, r2
-    strb r1, [r6, #7]
-    lsrs r1, r1, #8
-    strb r1, [r6, #6]
-    lsrs r1, r1, #8
-    strb r1, [r6, #5]
-    lsrs r1, r1, #8
-    strb r1, [r6, #4]
-    strb r0, [r6, #3]
-    lsrs r0, r0, #8
-    strb r0, [r6, #2]
-    lsrs r0, r0, #8
-    strb r0, [r6, #1]
-    lsrs r0, r0, #8
-    strb r0, [r6]
-    adds r6, #8
-    cmp r6, r7
-    bne .Lmote_sha384_compress_state
-    add sp, #200
-    .if MOTE_DEEP_WIPE_BYTES < 204
-    .error "MOTE_DEEP_WIPE_BYTES does not cover this frame"
-    .endif
-    bl mote_wipe_deep_stack
-    pop {r4, r5, r6}
-    mov r8, r4
-    mov r10, r5
-    mov r11, r6
-    pop {r4, r5, r6, r7, pc}
+	ldm r4!, {r0, r1}
+	ldm r5!, {r2, r3}
+	adds r1, r1, r3
+	adcs r0, r2
+	strb r1, [r6, #7]
+	lsrs r1, r1, #8
+	strb r1, [r6, #6]
+	lsrs r1, r1, #8
+	strb r1, [r6, #5]
+	lsrs r1, r1, #8
+	strb r1, [r6, #4]
+	strb r0, [r6, #3]
+	lsrs r0, r0, #8
+	strb r0, [r6, #2]
+	lsrs r0, r0, #8
+	strb r0, [r6, #1]
+	lsrs r0, r0, #8
+	strb r0, [r6]
+	adds r6, #8
+	cmp r6, r7
+	bne .Lmote_sha384_compress_state
+	add sp, #200
+	.if MOTE_DEEP_WIPE_BYTES < 204
+	.error "MOTE_DEEP_WIPE_BYTES does not cover this frame"
+	.endif
+	bl mote_wipe_deep_stack
+	pop {r4, r5, r6}
+	mov r8, r4
+	mov r10, r5
+	mov r11, r6
+	pop {r4, r5, r6, r7, pc}
 END mote_sha384_compress
 
 #endif

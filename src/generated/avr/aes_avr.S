@@ -5,10 +5,7 @@
 #if MOTE_AVR_KERNELS
 
 /* See cipher/aes_internal.h. It leaves no secret behind. */
-	.section .text.mote_aes_forward,"ax",@progbits
-	.global mote_aes_forward
-	.type mote_aes_forward, @function
-mote_aes_forward:
+FUNCTION mote_aes_forward
 	push r10
 	push r11
 	push r12
@@ -288,13 +285,10 @@ mote_aes_forward:
 	movw r24, r0
 	movw r26, r0
 	ret
-	.size mote_aes_forward, .-mote_aes_forward
+END mote_aes_forward
 
 /* See cipher/aes_internal.h. It leaves no secret behind. */
-	.section .text.mote_aes_backward,"ax",@progbits
-	.global mote_aes_backward
-	.type mote_aes_backward, @function
-mote_aes_backward:
+FUNCTION mote_aes_backward
 	push r10
 	push r11
 	push r12
@@ -727,13 +721,10 @@ mote_aes_backward:
 	movw r24, r0
 	movw r26, r0
 	ret
-	.size mote_aes_backward, .-mote_aes_backward
+END mote_aes_backward
 
 /* See cipher/aes_internal.h. */
-	.section .text.mote_aes_sub_word,"ax",@progbits
-	.global mote_aes_sub_word
-	.type mote_aes_sub_word, @function
-mote_aes_sub_word:
+FUNCTION mote_aes_sub_word
 	movw r26, r24
 #if MOTE_FAR_FLASH
 	ldi r31, hh8(mote_aes_sbox)
@@ -757,7 +748,7 @@ mote_aes_sub_word:
 	out IO_RAMPZ, r1
 #endif
 	ret
-	.size mote_aes_sub_word, .-mote_aes_sub_word
+END mote_aes_sub_word
 
 	.section .progmem.data.mote_aes_sbox,"a",@progbits
 	.balign 256

@@ -108,10 +108,7 @@
 	.endm
 
 /* W = X. */
-	.section .text.mote_gf163_load,"ax",@progbits
-	.global mote_gf163_load
-	.type mote_gf163_load, @function
-mote_gf163_load:
+FUNCTION mote_gf163_load
 	ld r2, X+
 	ld r3, X+
 	ld r4, X+
@@ -134,13 +131,10 @@ mote_gf163_load:
 	ld r21, X+
 	ld r22, X+
 	ret
-	.size mote_gf163_load, .-mote_gf163_load
+END mote_gf163_load
 
 /* X = W. Keeps W, and leaves X just above it. */
-	.section .text.mote_gf163_store,"ax",@progbits
-	.global mote_gf163_store
-	.type mote_gf163_store, @function
-mote_gf163_store:
+FUNCTION mote_gf163_store
 	st X+, r2
 	st X+, r3
 	st X+, r4
@@ -163,13 +157,10 @@ mote_gf163_store:
 	st X+, r21
 	st X+, r22
 	ret
-	.size mote_gf163_store, .-mote_gf163_store
+END mote_gf163_store
 
 /* W += X. */
-	.section .text.mote_gf163_add,"ax",@progbits
-	.global mote_gf163_add
-	.type mote_gf163_add, @function
-mote_gf163_add:
+FUNCTION mote_gf163_add
 	ld r0, X+
 	eor r2, r0
 	ld r0, X+
@@ -213,13 +204,10 @@ mote_gf163_add:
 	ld r0, X+
 	eor r22, r0
 	ret
-	.size mote_gf163_add, .-mote_gf163_add
+END mote_gf163_add
 
 /* Sets the table's multiples of X, from 1 to 15. Loses W. */
-	.section .text.mote_gf163_table,"ax",@progbits
-	.global mote_gf163_table
-	.type mote_gf163_table, @function
-mote_gf163_table:
+FUNCTION mote_gf163_table
 	clr r0
 	movw r30, r28
 	/* from byte 0 */
@@ -945,13 +933,10 @@ mote_gf163_table:
 	std Z+43, r21
 	std Z+44, r22
 	ret
-	.size mote_gf163_table, .-mote_gf163_table
+END mote_gf163_table
 
 /* W = the table's element * X. Loses PRODUCT_LOW. */
-	.section .text.mote_gf163_product,"ax",@progbits
-	.global mote_gf163_product
-	.type mote_gf163_product, @function
-mote_gf163_product:
+FUNCTION mote_gf163_product
 	ldi r23, 8
 	ldi r24, 16
 	ldi r25, 21
@@ -1223,13 +1208,10 @@ mote_gf163_product:
 	eor r2, r1
 	eor r2, r30
 	ret
-	.size mote_gf163_product, .-mote_gf163_product
+END mote_gf163_product
 
 /* W = X^2. */
-	.section .text.mote_gf163_square,"ax",@progbits
-	.global mote_gf163_square
-	.type mote_gf163_square, @function
-mote_gf163_square:
+FUNCTION mote_gf163_square
 	ldi r24, 24
 	ldi r25, 32
 #if MOTE_FAR_FLASH
@@ -1495,13 +1477,10 @@ mote_gf163_square:
 	eor r2, r1
 	eor r2, r30
 	ret
-	.size mote_gf163_square, .-mote_gf163_square
+END mote_gf163_square
 
 /* See binary/field.h. */
-	.section .text.mote_gf163_multiply,"ax",@progbits
-	.global mote_gf163_multiply
-	.type mote_gf163_multiply, @function
-mote_gf163_multiply:
+FUNCTION mote_gf163_multiply
 	push r2
 	push r3
 	push r4
@@ -1587,13 +1566,10 @@ mote_gf163_multiply:
 	pop r2
 	clr r1
 	ret
-	.size mote_gf163_multiply, .-mote_gf163_multiply
+END mote_gf163_multiply
 
 /* See binary/field.h. */
-	.section .text.mote_gf163_rung,"ax",@progbits
-	.global mote_gf163_rung
-	.type mote_gf163_rung, @function
-mote_gf163_rung:
+FUNCTION mote_gf163_rung
 	push r2
 	push r3
 	push r4
@@ -1761,13 +1737,10 @@ mote_gf163_rung:
 	pop r2
 	clr r1
 	ret
-	.size mote_gf163_rung, .-mote_gf163_rung
+END mote_gf163_rung
 
 /* See binary/field.h. */
-	.section .text.mote_gf163_koblitz_rung,"ax",@progbits
-	.global mote_gf163_koblitz_rung
-	.type mote_gf163_koblitz_rung, @function
-mote_gf163_koblitz_rung:
+FUNCTION mote_gf163_koblitz_rung
 	push r2
 	push r3
 	push r4
@@ -1935,13 +1908,10 @@ mote_gf163_koblitz_rung:
 	pop r2
 	clr r1
 	ret
-	.size mote_gf163_koblitz_rung, .-mote_gf163_koblitz_rung
+END mote_gf163_koblitz_rung
 
 /* W = entry ZL, of the table at X. Keeps ZL and ZH. */
-	.section .text.mote_gf163_scan,"ax",@progbits
-	.global mote_gf163_scan
-	.type mote_gf163_scan, @function
-mote_gf163_scan:
+FUNCTION mote_gf163_scan
 	clr r2
 	clr r3
 	clr r4
@@ -2037,13 +2007,10 @@ mote_gf163_scan:
 	rjmp .Lmote_gf163_scan_next
 .Lmote_gf163_scan_end:
 	ret
-	.size mote_gf163_scan, .-mote_gf163_scan
+END mote_gf163_scan
 
 /* See binary/tau.h. */
-	.section .text.mote_gf163_tau_rung,"ax",@progbits
-	.global mote_gf163_tau_rung
-	.type mote_gf163_tau_rung, @function
-mote_gf163_tau_rung:
+FUNCTION mote_gf163_tau_rung
 	push r2
 	push r3
 	push r4
@@ -2159,7 +2126,7 @@ mote_gf163_tau_rung:
 	pop r2
 	clr r1
 	ret
-	.size mote_gf163_tau_rung, .-mote_gf163_tau_rung
+END mote_gf163_tau_rung
 
 #elif defined(__ELF__) && defined(__linux__)
     .section .note.GNU-stack,"",%progbits

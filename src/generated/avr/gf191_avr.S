@@ -115,10 +115,7 @@
 	.endm
 
 /* W = X. */
-	.section .text.mote_gf191_load,"ax",@progbits
-	.global mote_gf191_load
-	.type mote_gf191_load, @function
-mote_gf191_load:
+FUNCTION mote_gf191_load
 	ld r2, X+
 	ld r3, X+
 	ld r4, X+
@@ -144,13 +141,10 @@ mote_gf191_load:
 	ld r24, X+
 	ld r25, X+
 	ret
-	.size mote_gf191_load, .-mote_gf191_load
+END mote_gf191_load
 
 /* X = W. Keeps W, and leaves X just above it. */
-	.section .text.mote_gf191_store,"ax",@progbits
-	.global mote_gf191_store
-	.type mote_gf191_store, @function
-mote_gf191_store:
+FUNCTION mote_gf191_store
 	st X+, r2
 	st X+, r3
 	st X+, r4
@@ -176,13 +170,10 @@ mote_gf191_store:
 	st X+, r24
 	st X+, r25
 	ret
-	.size mote_gf191_store, .-mote_gf191_store
+END mote_gf191_store
 
 /* W += X. */
-	.section .text.mote_gf191_add,"ax",@progbits
-	.global mote_gf191_add
-	.type mote_gf191_add, @function
-mote_gf191_add:
+FUNCTION mote_gf191_add
 	ld r0, X+
 	eor r2, r0
 	ld r0, X+
@@ -232,13 +223,10 @@ mote_gf191_add:
 	ld r0, X+
 	eor r25, r0
 	ret
-	.size mote_gf191_add, .-mote_gf191_add
+END mote_gf191_add
 
 /* Sets the table's multiples of X, from 1 to 15. Loses W. */
-	.section .text.mote_gf191_table,"ax",@progbits
-	.global mote_gf191_table
-	.type mote_gf191_table, @function
-mote_gf191_table:
+FUNCTION mote_gf191_table
 	movw r30, r26
 	ldd r0, Z+23
 	lsl r0
@@ -1077,13 +1065,10 @@ mote_gf191_table:
 	std Z+52, r24
 	std Z+53, r25
 	ret
-	.size mote_gf191_table, .-mote_gf191_table
+END mote_gf191_table
 
 /* W = the table's element * X. Loses PRODUCT_LOW. */
-	.section .text.mote_gf191_product,"ax",@progbits
-	.global mote_gf191_product
-	.type mote_gf191_product, @function
-mote_gf191_product:
+FUNCTION mote_gf191_product
 	/* the high nibbles' sum, unreduced */
 	adiw r26, 24
 	gf191_seek_high
@@ -1402,13 +1387,10 @@ mote_gf191_product:
 	eor r2, r30
 	eor r3, r1
 	ret
-	.size mote_gf191_product, .-mote_gf191_product
+END mote_gf191_product
 
 /* W = X^2. */
-	.section .text.mote_gf191_square,"ax",@progbits
-	.global mote_gf191_square
-	.type mote_gf191_square, @function
-mote_gf191_square:
+FUNCTION mote_gf191_square
 	push r28
 	push r29
 	ldi r28, 4
@@ -1663,13 +1645,10 @@ mote_gf191_square:
 	eor r2, r30
 	eor r3, r1
 	ret
-	.size mote_gf191_square, .-mote_gf191_square
+END mote_gf191_square
 
 /* See binary/field.h. */
-	.section .text.mote_gf191_multiply,"ax",@progbits
-	.global mote_gf191_multiply
-	.type mote_gf191_multiply, @function
-mote_gf191_multiply:
+FUNCTION mote_gf191_multiply
 	push r2
 	push r3
 	push r4
@@ -1754,13 +1733,10 @@ mote_gf191_multiply:
 	pop r2
 	clr r1
 	ret
-	.size mote_gf191_multiply, .-mote_gf191_multiply
+END mote_gf191_multiply
 
 /* See binary/field.h. */
-	.section .text.mote_gf191_rung,"ax",@progbits
-	.global mote_gf191_rung
-	.type mote_gf191_rung, @function
-mote_gf191_rung:
+FUNCTION mote_gf191_rung
 	push r2
 	push r3
 	push r4
@@ -1931,7 +1907,7 @@ mote_gf191_rung:
 	pop r2
 	clr r1
 	ret
-	.size mote_gf191_rung, .-mote_gf191_rung
+END mote_gf191_rung
 
 #elif defined(__ELF__) && defined(__linux__)
     .section .note.GNU-stack,"",%progbits

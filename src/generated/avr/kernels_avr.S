@@ -5,10 +5,7 @@
 #if MOTE_AVR_KERNELS
 
 /* See field/kernels.h. */
-	.section .text.mote_mp_mul_add,"ax",@progbits
-	.global mote_mp_mul_add
-	.type mote_mp_mul_add, @function
-mote_mp_mul_add:
+FUNCTION mote_mp_mul_add
 	movw r30, r24
 	movw r26, r22
 	movw r24, r18
@@ -29,13 +26,10 @@ mote_mp_mul_add:
 	mov r24, r22
 	clr r1
 	ret
-	.size mote_mp_mul_add, .-mote_mp_mul_add
+END mote_mp_mul_add
 
 /* See field/kernels.h. */
-	.section .text.mote_mp_combine,"ax",@progbits
-	.global mote_mp_combine
-	.type mote_mp_combine, @function
-mote_mp_combine:
+FUNCTION mote_mp_combine
 	movw r30, r20
 	movw r26, r22
 	movw r22, r28
@@ -54,13 +48,10 @@ mote_mp_combine:
 	sbc r24, r24
 	movw r28, r22
 	ret
-	.size mote_mp_combine, .-mote_mp_combine
+END mote_mp_combine
 
 /* See field/kernels.h. */
-	.section .text.mote_mp_transform,"ax",@progbits
-	.global mote_mp_transform
-	.type mote_mp_transform, @function
-mote_mp_transform:
+FUNCTION mote_mp_transform
 	push r2
 	push r3
 	push r4
@@ -308,13 +299,10 @@ mote_mp_transform:
 	pop r2
 	clr r1
 	ret
-	.size mote_mp_transform, .-mote_mp_transform
+END mote_mp_transform
 
 /* See field/kernels.h. */
-	.section .text.mote_table_scan,"ax",@progbits
-	.global mote_table_scan
-	.type mote_table_scan, @function
-mote_table_scan:
+FUNCTION mote_table_scan
 	push r2
 	push r3
 	push r4
@@ -409,7 +397,7 @@ mote_table_scan:
 	pop r3
 	pop r2
 	ret
-	.size mote_table_scan, .-mote_table_scan
+END mote_table_scan
 
 #elif defined(__ELF__) && defined(__linux__)
     .section .note.GNU-stack,"",%progbits

@@ -13,9 +13,7 @@
 
 /* (Y) = (X) * (Z), on 96 bits. It keeps Y and Z. The high half's place is only scratch:
  * that half is left in r8 r12 r13 r7 r6 r26 r20 r21 r17 r24 r25 r27. */
-	.section .text.mote_p192_mul,"ax",@progbits
-	.type mote_p192_mul_half, @function
-mote_p192_mul_half:
+LOCAL_FUNCTION mote_p192_mul_half, mote_p192_mul
 	/* L = A0 * B0 */
 	ld r2, X+
 	ld r4, X+
@@ -581,13 +579,10 @@ mote_p192_mul_half:
 	adc r25, r16
 	adc r27, r16
 	ret
-	.size mote_p192_mul_half, .-mote_p192_mul_half
+END mote_p192_mul_half
 
 /* r = a * b modulo p. */
-	.section .text.mote_p192_mul,"ax",@progbits
-	.global mote_p192_mul
-	.type mote_p192_mul, @function
-mote_p192_mul:
+FUNCTION mote_p192_mul
 	push r24
 	push r25
 	/* M, from the differences of the halves */
@@ -1196,13 +1191,11 @@ mote_p192_mul:
 	std Z+16, r5
 	sbiw r28, 24
 	ret
-	.size mote_p192_mul, .-mote_p192_mul
+END mote_p192_mul
 
 /* (Y) = (Z)^2, on 96 bits. It keeps Y and Z. The high half's place is only scratch:
  * that half is left in r26 r27 r24 r25 r23 r22 r2 r3 r4 r5 r12 r13. */
-	.section .text.mote_p192_sqr,"ax",@progbits
-	.type mote_p192_sqr_half, @function
-mote_p192_sqr_half:
+LOCAL_FUNCTION mote_p192_sqr_half, mote_p192_sqr
 	/* products within the low half */
 	ldd r2, Z+1
 	ldd r3, Z+0
@@ -1561,13 +1554,10 @@ mote_p192_sqr_half:
 	adc r12, r7
 	adc r13, r14
 	ret
-	.size mote_p192_sqr_half, .-mote_p192_sqr_half
+END mote_p192_sqr_half
 
 /* r = a^2 modulo p. */
-	.section .text.mote_p192_sqr,"ax",@progbits
-	.global mote_p192_sqr
-	.type mote_p192_sqr, @function
-mote_p192_sqr:
+FUNCTION mote_p192_sqr
 	push r24
 	push r25
 	movw r30, r26
@@ -2064,13 +2054,10 @@ mote_p192_sqr:
 	std Z+16, r18
 	sbiw r28, 24
 	ret
-	.size mote_p192_sqr, .-mote_p192_sqr
+END mote_p192_sqr
 
 /* r = a + b modulo p. */
-	.section .text.mote_p192_add,"ax",@progbits
-	.global mote_p192_add
-	.type mote_p192_add, @function
-mote_p192_add:
+FUNCTION mote_p192_add
 	movw r22, r28
 	movw r28, r24
 	ld r0, X+
@@ -2215,13 +2202,10 @@ mote_p192_add:
 	std Y+8, r8
 	movw r28, r22
 	ret
-	.size mote_p192_add, .-mote_p192_add
+END mote_p192_add
 
 /* r = a - b modulo p. */
-	.section .text.mote_p192_sub,"ax",@progbits
-	.global mote_p192_sub
-	.type mote_p192_sub, @function
-mote_p192_sub:
+FUNCTION mote_p192_sub
 	movw r22, r28
 	movw r28, r24
 	ld r0, X+
@@ -2366,13 +2350,10 @@ mote_p192_sub:
 	std Y+8, r8
 	movw r28, r22
 	ret
-	.size mote_p192_sub, .-mote_p192_sub
+END mote_p192_sub
 
 /* r = a modulo p, below p, in the whole register. */
-	.section .text.mote_p192_reduce,"ax",@progbits
-	.global mote_p192_reduce
-	.type mote_p192_reduce, @function
-mote_p192_reduce:
+FUNCTION mote_p192_reduce
 	ldi r18, 254
 	ldi r19, 255
 	movw r30, r24
@@ -2460,13 +2441,10 @@ mote_p192_reduce:
 	sbc r0, r19
 	st Z+, r0
 	ret
-	.size mote_p192_reduce, .-mote_p192_reduce
+END mote_p192_reduce
 
 /* r = T ? b : a. */
-	.section .text.mote_p192_choose,"ax",@progbits
-	.global mote_p192_choose
-	.type mote_p192_choose, @function
-mote_p192_choose:
+FUNCTION mote_p192_choose
 	clr r17
 	bld r17, 0
 	neg r17
@@ -2502,13 +2480,10 @@ mote_p192_choose:
 	brne .Lmote_p192_choose_loop6
 	movw r28, r22
 	ret
-	.size mote_p192_choose, .-mote_p192_choose
+END mote_p192_choose
 
 /* Exchanges a and b if T is set. */
-	.section .text.mote_p192_swap,"ax",@progbits
-	.global mote_p192_swap
-	.type mote_p192_swap, @function
-mote_p192_swap:
+FUNCTION mote_p192_swap
 	clr r17
 	bld r17, 0
 	neg r17
@@ -2553,7 +2528,7 @@ mote_p192_swap:
 	dec r16
 	brne .Lmote_p192_swap_loop4
 	ret
-	.size mote_p192_swap, .-mote_p192_swap
+END mote_p192_swap
 
 #define FOR_P192
 #define CURVE(name) mote_p192_##name
@@ -2561,10 +2536,7 @@ mote_p192_swap:
 #include "generated/avr/formulas.h"
 
 /* A mote_multiply function: see field/engine.h. */
-	.section .text.mote_p192_small_multiply,"ax",@progbits
-	.global mote_p192_small_multiply
-	.type mote_p192_small_multiply, @function
-mote_p192_small_multiply:
+FUNCTION mote_p192_small_multiply
 	push r10
 	push r11
 	push r12
@@ -2674,42 +2646,42 @@ mote_p192_small_multiply:
 	pop r10
 	clr r1
 	ret
-	.size mote_p192_small_multiply, .-mote_p192_small_multiply
+END mote_p192_small_multiply
 
 	.section .progmem.data.mote_p192_constants,"a",@progbits
 	.global mote_p192_constants
 	.type mote_p192_constants, @object
 mote_p192_constants:
 	/* REGISTER_BYTES */
-	.word 0x0018
+	.short 0x0018
 	/* FIELD_BITS */
-	.word 0x00c0
+	.short 0x00c0
 	/* ORDER_BITS */
-	.word 0x00c0
+	.short 0x00c0
 	/* DIVSTEPS */
-	.word 0x01bb
+	.short 0x01bb
 	/* COMB_SHAPE */
-	.word 0x0503
+	.short 0x0503
 	/* COMB_COLUMNS */
-	.word 0x000d
+	.short 0x000d
 	/* COMB_GUARDED */
-	.word 0x0001
+	.short 0x0001
 	/* CONVERTS_TABLES */
-	.word 0x0001
+	.short 0x0001
 	/* P */
-	.long 0xffffffff,0xffffffff,0xfffffffe,0xffffffff,0xffffffff,0xffffffff
+	.quad 0xffffffffffffffff,0xfffffffffffffffe,0xffffffffffffffff
 	/* N */
-	.long 0xb4d22831,0x146bc9b1,0x99def836,0xffffffff,0xffffffff,0xffffffff
+	.quad 0x146bc9b1b4d22831,0xffffffff99def836,0xffffffffffffffff
 	/* R_SQUARED */
-	.long 0x00000001,0x00000000,0x00000000,0x00000000,0x00000000,0x00000000
+	.quad 0x0000000000000001,0x0000000000000000,0x0000000000000000
 	/* B */
-	.long 0x051ae6c5,0xfae37bb3,0xc890c128,0x3e9fa6ad,0x9672039c,0x90841467
+	.quad 0xfae37bb3051ae6c5,0x3e9fa6adc890c128,0x908414679672039c
 	/* HALF */
-	.long 0x00000000,0x80000000,0xffffffff,0xffffffff,0xffffffff,0x7fffffff
+	.quad 0x8000000000000000,0xffffffffffffffff,0x7fffffffffffffff
 	/* LADDER_FACTOR */
-	.long 0x00000090,0x00000000,0x00000000,0x00000000,0x00000000,0x00000000
+	.quad 0x0000000000000090,0x0000000000000000,0x0000000000000000
 	/* TABLE_FACTOR */
-	.long 0xffffffff,0x00000000,0xffffffff,0x00000000,0x00000000,0xffffffff
+	.quad 0x00000000ffffffff,0x00000000ffffffff,0xffffffff00000000
 	.size mote_p192_constants, 184
 
 	.section .progmem.data.mote_p192_comb,"a",@progbits
@@ -2717,149 +2689,149 @@ mote_p192_constants:
 	.type mote_p192_comb, @object
 mote_p192_comb:
 	/* entry 0 */
-	.long 0xc20c7014,0xc3f4258c,0xaeccd7e8,0x04b5cd2b,0x3d173beb,0x4907dbba,0xf717963c,0xc3fbbafe
-	.long 0xfa01582b,0xe0e8117e,0x7098e538,0x64f4f118
+	.quad 0xc3f4258cc20c7014,0x04b5cd2baeccd7e8,0x4907dbba3d173beb,0xc3fbbafef717963c
+	.quad 0xe0e8117efa01582b,0x64f4f1187098e538
 	/* entry 1 */
-	.long 0x28ca532a,0x5eed79c4,0x9c07f3c7,0x45672252,0x2c09038e,0xe5dad028,0x0b1f3020,0x4bacdf85
-	.long 0xccb73207,0xd50ba38b,0xa8a857cc,0x65e512b9
+	.quad 0x5eed79c428ca532a,0x456722529c07f3c7,0xe5dad0282c09038e,0x4bacdf850b1f3020
+	.quad 0xd50ba38bccb73207,0x65e512b9a8a857cc
 	/* entry 2 */
-	.long 0x54bf266a,0x35115948,0x35e3b91f,0x55fb8e6b,0x59b1c230,0x15380daa,0xc2aafcdc,0x842a2200
-	.long 0x34cd4530,0x79393147,0x7e1fc47f,0x234a69de
+	.quad 0x3511594854bf266a,0x55fb8e6b35e3b91f,0x15380daa59b1c230,0x842a2200c2aafcdc
+	.quad 0x7939314734cd4530,0x234a69de7e1fc47f
 	/* entry 3 */
-	.long 0x839d86f5,0x3fd9bc72,0x19273ef8,0x0dfaa82c,0x9a8fdc06,0x54faf02e,0x41e49a90,0x1196ca28
-	.long 0x8753e968,0x04c5c22d,0x5a2c1184,0x9f6449ab
+	.quad 0x3fd9bc72839d86f5,0x0dfaa82c19273ef8,0x54faf02e9a8fdc06,0x1196ca2841e49a90
+	.quad 0x04c5c22d8753e968,0x9f6449ab5a2c1184
 	/* entry 4 */
-	.long 0xfe3e78bd,0x295beba7,0x0b5b1d3a,0x1df586cf,0x7da9f973,0x4a292601,0xe4f1993f,0x79c64827
-	.long 0x0614eb1e,0x2636af38,0xc9337d4d,0x6f6e0f61
+	.quad 0x295beba7fe3e78bd,0x1df586cf0b5b1d3a,0x4a2926017da9f973,0x79c64827e4f1993f
+	.quad 0x2636af380614eb1e,0x6f6e0f61c9337d4d
 	/* entry 5 */
-	.long 0x9496f99f,0x7bdc2d81,0x6e3b4080,0x8a9293b4,0x2d5cc506,0xc3501e62,0xc6a3eb9c,0x2aab5d82
-	.long 0x5e8086cc,0xd9980888,0xbef754a2,0x3aaf2c6e
+	.quad 0x7bdc2d819496f99f,0x8a9293b46e3b4080,0xc3501e622d5cc506,0x2aab5d82c6a3eb9c
+	.quad 0xd99808885e8086cc,0x3aaf2c6ebef754a2
 	/* entry 6 */
-	.long 0x8c18e011,0x429efb40,0x639dfad9,0xf279e8f5,0x6a9ccbd9,0xfdde6fa9,0x9a5f5d42,0xe205ba29
-	.long 0xd05df7f8,0x64562bca,0xa11a1e48,0xdbcac399
+	.quad 0x429efb408c18e011,0xf279e8f5639dfad9,0xfdde6fa96a9ccbd9,0xe205ba299a5f5d42
+	.quad 0x64562bcad05df7f8,0xdbcac399a11a1e48
 	/* entry 7 */
-	.long 0x3c6108bf,0xdfd49935,0xc662e251,0x22985421,0x2f242e60,0x29e652f9,0x1b74de5f,0x83824d2b
-	.long 0xe8daf07b,0x0f7cd200,0x60fb9425,0x05cb132d
+	.quad 0xdfd499353c6108bf,0x22985421c662e251,0x29e652f92f242e60,0x83824d2b1b74de5f
+	.quad 0x0f7cd200e8daf07b,0x05cb132d60fb9425
 	/* entry 8 */
-	.long 0x64dfd703,0x3717c907,0x820dcd75,0xe02952af,0x8bb43d7c,0xddbfc5d4,0x12f83522,0xf9c20a9c
-	.long 0xc8346bfe,0xde27d030,0x775fb574,0xcb13b7bf
+	.quad 0x3717c90764dfd703,0xe02952af820dcd75,0xddbfc5d48bb43d7c,0xf9c20a9c12f83522
+	.quad 0xde27d030c8346bfe,0xcb13b7bf775fb574
 	/* entry 9 */
-	.long 0xe1792b0b,0x4443d928,0x7c118c27,0x1bfd5672,0x11f80bbc,0xd0538369,0x4f287070,0xa55583cc
-	.long 0xa5bfcd7b,0xbd5e8e0e,0xef160f70,0x1f73375b
+	.quad 0x4443d928e1792b0b,0x1bfd56727c118c27,0xd053836911f80bbc,0xa55583cc4f287070
+	.quad 0xbd5e8e0ea5bfcd7b,0x1f73375bef160f70
 	/* entry 10 */
-	.long 0x9fafd5d2,0x29dadcf8,0x1e076330,0x5c9fade1,0xa4e9f3f4,0x306beb39,0x81eb2d77,0x4a448d60
-	.long 0xddcc4ae5,0xab17401e,0x1689cc68,0x807dfb73
+	.quad 0x29dadcf89fafd5d2,0x5c9fade11e076330,0x306beb39a4e9f3f4,0x4a448d6081eb2d77
+	.quad 0xab17401eddcc4ae5,0x807dfb731689cc68
 	/* entry 11 */
-	.long 0xae36757c,0xc79fb52c,0x7693fb5a,0xe88b4c45,0xe7d46e77,0xffff3bba,0xf992151d,0xf561d98c
-	.long 0x9e8821ba,0xec86bf0a,0x6de724a8,0x1d919023
+	.quad 0xc79fb52cae36757c,0xe88b4c457693fb5a,0xffff3bbae7d46e77,0xf561d98cf992151d
+	.quad 0xec86bf0a9e8821ba,0x1d9190236de724a8
 	/* entry 12 */
-	.long 0xa970742a,0x5c332821,0x9058bdd3,0xc1f4237d,0x7fca5687,0xcd3ea226,0x8abf71dd,0x193b75f9
-	.long 0xa0aad509,0x77fede41,0x48424380,0x62b58bbe
+	.quad 0x5c332821a970742a,0xc1f4237d9058bdd3,0xcd3ea2267fca5687,0x193b75f98abf71dd
+	.quad 0x77fede41a0aad509,0x62b58bbe48424380
 	/* entry 13 */
-	.long 0xc3f46a91,0x4c6176ac,0x7cfddf85,0xa35be795,0xf24fd597,0x34a5ee13,0x8c2ea956,0x4a329d88
-	.long 0x992297f0,0xac72504c,0x3ef1f8cd,0x47736e69
+	.quad 0x4c6176acc3f46a91,0xa35be7957cfddf85,0x34a5ee13f24fd597,0x4a329d888c2ea956
+	.quad 0xac72504c992297f0,0x47736e693ef1f8cd
 	/* entry 14 */
-	.long 0xae5bfd7d,0xe15caaf9,0x0b5b040a,0x5753f85e,0x1e4f90d4,0xa585e976,0xa13fe8e9,0x4c62444e
-	.long 0x38ec53b9,0x73690bc7,0xb2d53678,0xefe877eb
+	.quad 0xe15caaf9ae5bfd7d,0x5753f85e0b5b040a,0xa585e9761e4f90d4,0x4c62444ea13fe8e9
+	.quad 0x73690bc738ec53b9,0xefe877ebb2d53678
 	/* entry 15 */
-	.long 0x8ce424df,0x708f4cc6,0x41373f71,0x3f3e5a58,0x905f2269,0xd6a2100a,0x84b2e124,0x0cb9c29a
-	.long 0x17b7127e,0x76e9eca6,0x04df256b,0xf20d0c47
+	.quad 0x708f4cc68ce424df,0x3f3e5a5841373f71,0xd6a2100a905f2269,0x0cb9c29a84b2e124
+	.quad 0x76e9eca617b7127e,0xf20d0c4704df256b
 	/* entry 16 */
-	.long 0xba71a9e7,0x4d3480ee,0x19e08973,0x1b026c3d,0xa88f2808,0x40e66f3d,0x8847778c,0x9e090b15
-	.long 0xf0ddee55,0x76a93598,0x43c1461c,0xd272e6b3
+	.quad 0x4d3480eeba71a9e7,0x1b026c3d19e08973,0x40e66f3da88f2808,0x9e090b158847778c
+	.quad 0x76a93598f0ddee55,0xd272e6b343c1461c
 	/* entry 17 */
-	.long 0x49f1f991,0x58623cd1,0x0312f305,0x0373c5a5,0xfc24442e,0x12b5c17e,0x82cef66d,0x686a61cf
-	.long 0xa18063ff,0x93fa9a32,0x19633992,0x451fd5ec
+	.quad 0x58623cd149f1f991,0x0373c5a50312f305,0x12b5c17efc24442e,0x686a61cf82cef66d
+	.quad 0x93fa9a32a18063ff,0x451fd5ec19633992
 	/* entry 18 */
-	.long 0x1119071a,0x4527f7d6,0xebf38ce7,0x69c149a5,0x4abf58bc,0x8448c6b1,0xbf8a6ac1,0x563bd8e6
-	.long 0x5b134c72,0x2a321ce1,0xe20606fd,0xa49aa5d8
+	.quad 0x4527f7d61119071a,0x69c149a5ebf38ce7,0x8448c6b14abf58bc,0x563bd8e6bf8a6ac1
+	.quad 0x2a321ce15b134c72,0xa49aa5d8e20606fd
 	/* entry 19 */
-	.long 0xc6895016,0xd0b489f5,0x551faeda,0xb71ead00,0x2fb0e4a9,0x8b2ee6d0,0x12969535,0x0a7879ac
-	.long 0x0857dfbe,0x4e64b6a4,0xadfc5c78,0x9e7d00d8
+	.quad 0xd0b489f5c6895016,0xb71ead00551faeda,0x8b2ee6d02fb0e4a9,0x0a7879ac12969535
+	.quad 0x4e64b6a40857dfbe,0x9e7d00d8adfc5c78
 	/* entry 20 */
-	.long 0x1bb71285,0xdbe19c50,0x2049cd0e,0xd09fb511,0xa3e1e5c1,0x9539d6df,0xd65e507c,0x6abe92d6
-	.long 0x14d697e6,0xdd7b1844,0x0af967dc,0xd83c815d
+	.quad 0xdbe19c501bb71285,0xd09fb5112049cd0e,0x9539d6dfa3e1e5c1,0x6abe92d6d65e507c
+	.quad 0xdd7b184414d697e6,0xd83c815d0af967dc
 	/* entry 21 */
-	.long 0x70852dc0,0x013ec755,0xde883320,0x17866346,0x831d947c,0xe93876e6,0x967ec93e,0xd2cbb00b
-	.long 0x1685a65a,0x16832faa,0x23dad932,0xb2dc8156
+	.quad 0x013ec75570852dc0,0x17866346de883320,0xe93876e6831d947c,0xd2cbb00b967ec93e
+	.quad 0x16832faa1685a65a,0xb2dc815623dad932
 	/* entry 22 */
-	.long 0x6f44469a,0x8111ce44,0xd1341e7c,0x6311de84,0x568c3f48,0x19b27b44,0x8042c7e2,0x60e50d6f
-	.long 0xf3ea0a80,0x8206e620,0xd23b050c,0x67f90f7a
+	.quad 0x8111ce446f44469a,0x6311de84d1341e7c,0x19b27b44568c3f48,0x60e50d6f8042c7e2
+	.quad 0x8206e620f3ea0a80,0x67f90f7ad23b050c
 	/* entry 23 */
-	.long 0x334ed9a4,0xd561f7c1,0xb5671dde,0xd7c4fb3c,0x2ca54747,0x82cb46d9,0x80e52f5e,0x86be1dde
-	.long 0xd2a621db,0x5ebae451,0x87552ed9,0x0ca57cb9
+	.quad 0xd561f7c1334ed9a4,0xd7c4fb3cb5671dde,0x82cb46d92ca54747,0x86be1dde80e52f5e
+	.quad 0x5ebae451d2a621db,0x0ca57cb987552ed9
 	/* entry 24 */
-	.long 0x9d8b9f88,0xae4a8072,0x86a33caa,0x441c646c,0x55e8f68f,0x4fcfaba4,0x260e484e,0xaa01ed77
-	.long 0x3001cb7c,0xa571128b,0x5898c8f0,0x319b6f64
+	.quad 0xae4a80729d8b9f88,0x441c646c86a33caa,0x4fcfaba455e8f68f,0xaa01ed77260e484e
+	.quad 0xa571128b3001cb7c,0x319b6f645898c8f0
 	/* entry 25 */
-	.long 0x7a479f1a,0x09e14172,0xe722f082,0xf47f359d,0x0b237e02,0x3be183de,0x6e71befa,0x84548857
-	.long 0x5e83798b,0xb9890975,0x28e56a0c,0x742b4a65
+	.quad 0x09e141727a479f1a,0xf47f359de722f082,0x3be183de0b237e02,0x845488576e71befa
+	.quad 0xb98909755e83798b,0x742b4a6528e56a0c
 	/* entry 26 */
-	.long 0xe76045ab,0xe0a3a37a,0xb19cec13,0x11dc35d4,0xae06f250,0x2b29bafe,0x0eb8cc49,0x0564d2f7
-	.long 0xc1836212,0x3659832e,0xa5a202a9,0x364ce567
+	.quad 0xe0a3a37ae76045ab,0x11dc35d4b19cec13,0x2b29bafeae06f250,0x0564d2f70eb8cc49
+	.quad 0x3659832ec1836212,0x364ce567a5a202a9
 	/* entry 27 */
-	.long 0x1d246d88,0xbb4c1766,0xf4ab685f,0x033ebf60,0xc3056842,0x0e4578a0,0x808ca9ec,0x23714a64
-	.long 0xf2d89cea,0x86770865,0x5a51fb60,0xaf64386e
+	.quad 0xbb4c17661d246d88,0x033ebf60f4ab685f,0x0e4578a0c3056842,0x23714a64808ca9ec
+	.quad 0x86770865f2d89cea,0xaf64386e5a51fb60
 	/* entry 28 */
-	.long 0x3717304c,0x9583aa0c,0x5602fb3c,0x1658cb32,0x5d9d76d1,0x4641abbe,0xaa39a924,0x5b4f8f9d
-	.long 0x5c7f253e,0x0064346d,0xf1d6ae7c,0xc5ba269b
+	.quad 0x9583aa0c3717304c,0x1658cb325602fb3c,0x4641abbe5d9d76d1,0x5b4f8f9daa39a924
+	.quad 0x0064346d5c7f253e,0xc5ba269bf1d6ae7c
 	/* entry 29 */
-	.long 0xc1b2375d,0x7ba11dd9,0x7f049702,0x30b7d345,0x9584473f,0xd9e52324,0xf0e342c9,0xd75c1b0e
-	.long 0x5554a127,0x5d951067,0x5b66e254,0x29752b0c
+	.quad 0x7ba11dd9c1b2375d,0x30b7d3457f049702,0xd9e523249584473f,0xd75c1b0ef0e342c9
+	.quad 0x5d9510675554a127,0x29752b0c5b66e254
 	/* entry 30 */
-	.long 0x3a18621a,0x0387fab5,0xac98ca8e,0x502ce24a,0x68f3260a,0x3ef2bed1,0xe95e8a01,0x762e18ff
-	.long 0xb9edfcac,0xa31a6550,0xdb7f090f,0xfd20b679
+	.quad 0x0387fab53a18621a,0x502ce24aac98ca8e,0x3ef2bed168f3260a,0x762e18ffe95e8a01
+	.quad 0xa31a6550b9edfcac,0xfd20b679db7f090f
 	/* entry 31 */
-	.long 0x5ae502ae,0x33d9c7d8,0xe0e0eced,0x62a430f7,0xf0077e0a,0x5f28c5d3,0xa9a21b9f,0x56bdf82a
-	.long 0xc355aaf4,0x73c14313,0x4bf64c66,0x0568bf82
+	.quad 0x33d9c7d85ae502ae,0x62a430f7e0e0eced,0x5f28c5d3f0077e0a,0x56bdf82aa9a21b9f
+	.quad 0x73c14313c355aaf4,0x0568bf824bf64c66
 	/* entry 32 */
-	.long 0xde6eac15,0xd72a0dcb,0x4a1bb3cc,0x8e8abd35,0xfedfb1a0,0xf7f63d8d,0xda5dc4a3,0x2e3a4a59
-	.long 0x52882b78,0xa0352471,0x3f362107,0x1091742f
+	.quad 0xd72a0dcbde6eac15,0x8e8abd354a1bb3cc,0xf7f63d8dfedfb1a0,0x2e3a4a59da5dc4a3
+	.quad 0xa035247152882b78,0x1091742f3f362107
 	/* entry 33 */
-	.long 0x4bf408d9,0xd7192c09,0x84a749a8,0x500d1669,0xfb83d3f9,0x642d2024,0xd0a9b18d,0x5c871f0b
-	.long 0x7fbfabbf,0xeec7a894,0x461d497d,0xabc40232
+	.quad 0xd7192c094bf408d9,0x500d166984a749a8,0x642d2024fb83d3f9,0x5c871f0bd0a9b18d
+	.quad 0xeec7a8947fbfabbf,0xabc40232461d497d
 	/* entry 34 */
-	.long 0x8f6c69cc,0xa93591cf,0x6dbac1e5,0x96bca4d4,0x8157cc56,0xa92867cb,0x6972976c,0x08807a1e
-	.long 0xc0ae0261,0x2f779b53,0x33c0f51f,0x3f046cc2
+	.quad 0xa93591cf8f6c69cc,0x96bca4d46dbac1e5,0xa92867cb8157cc56,0x08807a1e6972976c
+	.quad 0x2f779b53c0ae0261,0x3f046cc233c0f51f
 	/* entry 35 */
-	.long 0x407a53d5,0x774af9b4,0x372aaafd,0x8fe6f9d5,0xc25f58d6,0x4e37d22a,0x44996f14,0x23a717a0
-	.long 0x4fb3c9b9,0x7ae73c62,0xada9a493,0x48a425d3
+	.quad 0x774af9b4407a53d5,0x8fe6f9d5372aaafd,0x4e37d22ac25f58d6,0x23a717a044996f14
+	.quad 0x7ae73c624fb3c9b9,0x48a425d3ada9a493
 	/* entry 36 */
-	.long 0x75e4fc0a,0x99238684,0x188f0949,0xd317074f,0x228b346f,0xeb98f1b2,0xe1e9c404,0xc4c9add3
-	.long 0xe259799c,0xac2333ab,0xad997849,0x65e7995b
+	.quad 0x9923868475e4fc0a,0xd317074f188f0949,0xeb98f1b2228b346f,0xc4c9add3e1e9c404
+	.quad 0xac2333abe259799c,0x65e7995bad997849
 	/* entry 37 */
-	.long 0x573465c3,0x0503c51f,0x06f1a999,0x49ace696,0x739c401b,0xf0661d04,0x1c4c83c5,0xd99d74d1
-	.long 0x2708fa49,0x3b5ea309,0x242235ae,0xa25917be
+	.quad 0x0503c51f573465c3,0x49ace69606f1a999,0xf0661d04739c401b,0xd99d74d11c4c83c5
+	.quad 0x3b5ea3092708fa49,0xa25917be242235ae
 	/* entry 38 */
-	.long 0xf8a41fee,0x9c33609e,0x8d8364ab,0x9957414e,0x9a32fb73,0x5333e5f8,0x7f5148ee,0x8d695cc3
-	.long 0x4db9850f,0x89c6921b,0xd0bb26db,0xfba0dbcf
+	.quad 0x9c33609ef8a41fee,0x9957414e8d8364ab,0x5333e5f89a32fb73,0x8d695cc37f5148ee
+	.quad 0x89c6921b4db9850f,0xfba0dbcfd0bb26db
 	/* entry 39 */
-	.long 0xa83715ca,0x7b5ce046,0xf0b4fa4a,0xdc1d0a0d,0x246b9400,0xda1a1920,0x7dc89e8d,0xf9fc4984
-	.long 0x8c43b3f2,0x752a284d,0x2b33512d,0x3dda6a26
+	.quad 0x7b5ce046a83715ca,0xdc1d0a0df0b4fa4a,0xda1a1920246b9400,0xf9fc49847dc89e8d
+	.quad 0x752a284d8c43b3f2,0x3dda6a262b33512d
 	/* entry 40 */
-	.long 0x66e16281,0xadc6c9cc,0x9d5e0a92,0x9d1f5e25,0xcd71d494,0x106b55d9,0x19aae330,0xbd65fa20
-	.long 0x84308d62,0xbf9cee3d,0xd0de06d4,0x40557069
+	.quad 0xadc6c9cc66e16281,0x9d1f5e259d5e0a92,0x106b55d9cd71d494,0xbd65fa2019aae330
+	.quad 0xbf9cee3d84308d62,0x40557069d0de06d4
 	/* entry 41 */
-	.long 0x722b9c15,0xf1030014,0x01cf06d1,0xa2426231,0xdd78ae90,0x3020dc10,0xe9df18cc,0xd5919031
-	.long 0x8677e748,0x779558a6,0xf4be8c83,0xc09bd5cf
+	.quad 0xf1030014722b9c15,0xa242623101cf06d1,0x3020dc10dd78ae90,0xd5919031e9df18cc
+	.quad 0x779558a68677e748,0xc09bd5cff4be8c83
 	/* entry 42 */
-	.long 0x6e7e21ca,0xe5e9b3d9,0x41b9a69f,0x1abcdd46,0x3eedd14f,0x0c134156,0x6c395d05,0xdf13f71f
-	.long 0x14fc0466,0x85edeaa5,0x2cd077c9,0x69bac2f1
+	.quad 0xe5e9b3d96e7e21ca,0x1abcdd4641b9a69f,0x0c1341563eedd14f,0xdf13f71f6c395d05
+	.quad 0x85edeaa514fc0466,0x69bac2f12cd077c9
 	/* entry 43 */
-	.long 0xd66a377a,0xa540efa3,0x2131c614,0x6defb005,0xa119c43a,0x5c5d802e,0xdd3f999e,0x54c5bc51
-	.long 0xb65e1e8a,0xaf3675a8,0x1367fd9e,0x7c296171
+	.quad 0xa540efa3d66a377a,0x6defb0052131c614,0x5c5d802ea119c43a,0x54c5bc51dd3f999e
+	.quad 0xaf3675a8b65e1e8a,0x7c2961711367fd9e
 	/* entry 44 */
-	.long 0x3b9bbb69,0xe48f96ef,0x8285b3e3,0xcaf2687e,0x5aec7185,0xc469eab8,0xf3398544,0xb28f461f
-	.long 0x8891a5f3,0xf83c792c,0x804e50d8,0xc9527146
+	.quad 0xe48f96ef3b9bbb69,0xcaf2687e8285b3e3,0xc469eab85aec7185,0xb28f461ff3398544
+	.quad 0xf83c792c8891a5f3,0xc9527146804e50d8
 	/* entry 45 */
-	.long 0x9431fe45,0xf9ee319a,0xad4852ae,0x47040e04,0x8d372e85,0x551d84a7,0xb31b16e5,0x9df4f8c4
-	.long 0x4673dca2,0xc4c8d39d,0x2b7d1f32,0x97692424
+	.quad 0xf9ee319a9431fe45,0x47040e04ad4852ae,0x551d84a78d372e85,0x9df4f8c4b31b16e5
+	.quad 0xc4c8d39d4673dca2,0x976924242b7d1f32
 	/* entry 46 */
-	.long 0xcaedf468,0xc0cce47b,0x5b28f390,0x02a858d8,0x3ca4de24,0xe46d9f89,0xe5ddcc41,0x22184849
-	.long 0x2d15c0f7,0x2121b021,0x3fd3c40f,0x2d8413b6
+	.quad 0xc0cce47bcaedf468,0x02a858d85b28f390,0xe46d9f893ca4de24,0x22184849e5ddcc41
+	.quad 0x2121b0212d15c0f7,0x2d8413b63fd3c40f
 	/* entry 47 */
-	.long 0xa192ff44,0x92cd2cb4,0xbf24a233,0x12b54dfa,0x22c6f084,0x77ae5659,0xbacf5e7c,0x51362c73
-	.long 0x79c0eb93,0x5e32bd73,0x10b18795,0xe4c5284f
+	.quad 0x92cd2cb4a192ff44,0x12b54dfabf24a233,0x77ae565922c6f084,0x51362c73bacf5e7c
+	.quad 0x5e32bd7379c0eb93,0xe4c5284f10b18795
 	.size mote_p192_comb, 2304
 
 #elif defined(__ELF__) && defined(__linux__)

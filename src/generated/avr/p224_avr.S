@@ -13,9 +13,7 @@
 
 /* (Y) = (X) * (Z), on 112 bits. It keeps Y and Z. The high half's place is only scratch:
  * that half is left in r15 r19 r26 r27 r20 r21 r14 r18 r2 r3 r6 r7 r8 r9. */
-	.section .text.mote_p224_mul,"ax",@progbits
-	.type mote_p224_mul_half, @function
-mote_p224_mul_half:
+LOCAL_FUNCTION mote_p224_mul_half, mote_p224_mul
 	/* L = A0 * B0 */
 	ld r2, X+
 	ld r4, X+
@@ -769,13 +767,10 @@ mote_p224_mul_half:
 	adc r8, r5
 	adc r9, r5
 	ret
-	.size mote_p224_mul_half, .-mote_p224_mul_half
+END mote_p224_mul_half
 
 /* r = a * b modulo p. */
-	.section .text.mote_p224_mul,"ax",@progbits
-	.global mote_p224_mul
-	.type mote_p224_mul, @function
-mote_p224_mul:
+FUNCTION mote_p224_mul
 	push r24
 	push r25
 	/* M, from the differences of the halves */
@@ -1536,13 +1531,11 @@ mote_p224_mul:
 	std Z+23, r5
 	sbiw r28, 28
 	ret
-	.size mote_p224_mul, .-mote_p224_mul
+END mote_p224_mul
 
 /* (Y) = (Z)^2, on 112 bits. It keeps Y and Z. The high half's place is only scratch:
  * that half is left in r25 r13 r4 r5 r6 r7 r18 r19 r8 r9 r20 r21 r11 r10. */
-	.section .text.mote_p224_sqr,"ax",@progbits
-	.type mote_p224_sqr_half, @function
-mote_p224_sqr_half:
+LOCAL_FUNCTION mote_p224_sqr_half, mote_p224_sqr
 	/* products within the low half */
 	ldd r2, Z+1
 	ldd r3, Z+0
@@ -2031,13 +2024,10 @@ mote_p224_sqr_half:
 	std Y+12, r12
 	std Y+13, r24
 	ret
-	.size mote_p224_sqr_half, .-mote_p224_sqr_half
+END mote_p224_sqr_half
 
 /* r = a^2 modulo p. */
-	.section .text.mote_p224_sqr,"ax",@progbits
-	.global mote_p224_sqr
-	.type mote_p224_sqr, @function
-mote_p224_sqr:
+FUNCTION mote_p224_sqr
 	push r24
 	push r25
 	movw r30, r26
@@ -2668,13 +2658,10 @@ mote_p224_sqr:
 	std Z+23, r3
 	sbiw r28, 28
 	ret
-	.size mote_p224_sqr, .-mote_p224_sqr
+END mote_p224_sqr
 
 /* r = a + b modulo p. */
-	.section .text.mote_p224_add,"ax",@progbits
-	.global mote_p224_add
-	.type mote_p224_add, @function
-mote_p224_add:
+FUNCTION mote_p224_add
 	movw r22, r28
 	movw r28, r24
 	ld r0, X+
@@ -2847,13 +2834,10 @@ mote_p224_add:
 	std Y+12, r12
 	movw r28, r22
 	ret
-	.size mote_p224_add, .-mote_p224_add
+END mote_p224_add
 
 /* r = a - b modulo p. */
-	.section .text.mote_p224_sub,"ax",@progbits
-	.global mote_p224_sub
-	.type mote_p224_sub, @function
-mote_p224_sub:
+FUNCTION mote_p224_sub
 	movw r22, r28
 	movw r28, r24
 	ld r0, X+
@@ -3026,13 +3010,10 @@ mote_p224_sub:
 	std Y+12, r12
 	movw r28, r22
 	ret
-	.size mote_p224_sub, .-mote_p224_sub
+END mote_p224_sub
 
 /* r = a modulo p, below p, in the whole register. */
-	.section .text.mote_p224_reduce,"ax",@progbits
-	.global mote_p224_reduce
-	.type mote_p224_reduce, @function
-mote_p224_reduce:
+FUNCTION mote_p224_reduce
 	ldi r18, 0
 	ldi r19, 1
 	ldi r20, 255
@@ -3122,13 +3103,10 @@ mote_p224_reduce:
 	dec r16
 	brne .Lmote_p224_reduce_loop73
 	ret
-	.size mote_p224_reduce, .-mote_p224_reduce
+END mote_p224_reduce
 
 /* r = T ? b : a. */
-	.section .text.mote_p224_choose,"ax",@progbits
-	.global mote_p224_choose
-	.type mote_p224_choose, @function
-mote_p224_choose:
+FUNCTION mote_p224_choose
 	clr r17
 	bld r17, 0
 	neg r17
@@ -3164,13 +3142,10 @@ mote_p224_choose:
 	brne .Lmote_p224_choose_loop6
 	movw r28, r22
 	ret
-	.size mote_p224_choose, .-mote_p224_choose
+END mote_p224_choose
 
 /* Exchanges a and b if T is set. */
-	.section .text.mote_p224_swap,"ax",@progbits
-	.global mote_p224_swap
-	.type mote_p224_swap, @function
-mote_p224_swap:
+FUNCTION mote_p224_swap
 	clr r17
 	bld r17, 0
 	neg r17
@@ -3215,7 +3190,7 @@ mote_p224_swap:
 	dec r16
 	brne .Lmote_p224_swap_loop4
 	ret
-	.size mote_p224_swap, .-mote_p224_swap
+END mote_p224_swap
 
 #define FOR_P224
 #define CURVE(name) mote_p224_##name
@@ -3223,10 +3198,7 @@ mote_p224_swap:
 #include "generated/avr/formulas.h"
 
 /* A mote_multiply function: see field/engine.h. */
-	.section .text.mote_p224_small_multiply,"ax",@progbits
-	.global mote_p224_small_multiply
-	.type mote_p224_small_multiply, @function
-mote_p224_small_multiply:
+FUNCTION mote_p224_small_multiply
 	push r10
 	push r11
 	push r12
@@ -3340,28 +3312,28 @@ mote_p224_small_multiply:
 	pop r10
 	clr r1
 	ret
-	.size mote_p224_small_multiply, .-mote_p224_small_multiply
+END mote_p224_small_multiply
 
 	.section .progmem.data.mote_p224_constants,"a",@progbits
 	.global mote_p224_constants
 	.type mote_p224_constants, @object
 mote_p224_constants:
 	/* REGISTER_BYTES */
-	.word 0x001c
+	.short 0x001c
 	/* FIELD_BITS */
-	.word 0x00e0
+	.short 0x00e0
 	/* ORDER_BITS */
-	.word 0x00e0
+	.short 0x00e0
 	/* DIVSTEPS */
-	.word 0x0205
+	.short 0x0205
 	/* COMB_SHAPE */
-	.word 0x0503
+	.short 0x0503
 	/* COMB_COLUMNS */
-	.word 0x000f
+	.short 0x000f
 	/* COMB_GUARDED */
-	.word 0x0001
+	.short 0x0001
 	/* CONVERTS_TABLES */
-	.word 0x0001
+	.short 0x0001
 	/* P */
 	.long 0x00000001,0x00000000,0x00000000,0xffffffff,0xffffffff,0xffffffff,0xffffffff
 	/* N */
@@ -3383,149 +3355,149 @@ mote_p224_constants:
 	.type mote_p224_comb, @object
 mote_p224_comb:
 	/* entry 0 */
-	.long 0x7e3715d2,0xd7309f65,0xa9d9c9b6,0x1cf75f7f,0x0a6f58f9,0x52ba31b1,0x0199bf6e,0x6d3afcb9
-	.long 0xc93bf2db,0x786f596a,0xef351cff,0xe9c7a262,0xb6b39655,0x904ee1b6
+	.quad 0xd7309f657e3715d2,0x1cf75f7fa9d9c9b6,0x52ba31b10a6f58f9,0x6d3afcb90199bf6e
+	.quad 0x786f596ac93bf2db,0xe9c7a262ef351cff,0x904ee1b6b6b39655
 	/* entry 1 */
-	.long 0x31f2ca37,0xe21fa4b8,0x9bffc83f,0xc39b2498,0x15a9f6c9,0x16ae1bac,0xb866ace3,0xc972ef52
-	.long 0x5ede29ef,0x1006d421,0xf77c38ef,0x12c16b86,0x349667bc,0x4c4aa11e
+	.quad 0xe21fa4b831f2ca37,0xc39b24989bffc83f,0x16ae1bac15a9f6c9,0xc972ef52b866ace3
+	.quad 0x1006d4215ede29ef,0x12c16b86f77c38ef,0x4c4aa11e349667bc
 	/* entry 2 */
-	.long 0xb86bff4c,0x191aee43,0x82bb755d,0x1c4df9a8,0xe6395621,0x196689b9,0x74a4d7f3,0x3523fc4d
-	.long 0xf6df4b0d,0x6ecc8b11,0xe1443442,0xa84b30f7,0x3d7f993a,0x9df91869
+	.quad 0x191aee43b86bff4c,0x1c4df9a882bb755d,0x196689b9e6395621,0x3523fc4d74a4d7f3
+	.quad 0x6ecc8b11f6df4b0d,0xa84b30f7e1443442,0x9df918693d7f993a
 	/* entry 3 */
-	.long 0xd030b8bf,0x547fff7e,0x7ff06593,0x9729a57d,0xcc8422e6,0x50111bae,0xfcab4dd3,0x434e5fb7
-	.long 0x227edf10,0x6bf47eb6,0xaff7819a,0x92f51564,0x8aa92fb5,0x1d7320d6
+	.quad 0x547fff7ed030b8bf,0x9729a57d7ff06593,0x50111baecc8422e6,0x434e5fb7fcab4dd3
+	.quad 0x6bf47eb6227edf10,0x92f51564aff7819a,0x1d7320d68aa92fb5
 	/* entry 4 */
-	.long 0xbbb55383,0x0e9f3e53,0x8b5c69c1,0xf601a137,0x7c281b16,0x37f94acc,0x9edac5cd,0x0233fd73
-	.long 0xa660fb82,0x7577c21e,0xbbe3b1ef,0x51fd1795,0x6aedec45,0x8437f862
+	.quad 0x0e9f3e53bbb55383,0xf601a1378b5c69c1,0x37f94acc7c281b16,0x0233fd739edac5cd
+	.quad 0x7577c21ea660fb82,0x51fd1795bbe3b1ef,0x8437f8626aedec45
 	/* entry 5 */
-	.long 0x22119356,0x3d02fac9,0xf2b95844,0x4410cc26,0x5efcedf1,0xf18fa114,0xcaae5139,0xa63af6a5
-	.long 0x4137f292,0x92d894f2,0x25eb671a,0x35dd1998,0x7e51efb7,0x8676afbe
+	.quad 0x3d02fac922119356,0x4410cc26f2b95844,0xf18fa1145efcedf1,0xa63af6a5caae5139
+	.quad 0x92d894f24137f292,0x35dd199825eb671a,0x8676afbe7e51efb7
 	/* entry 6 */
-	.long 0xd9bcb005,0x47d3d113,0x2727edbd,0xbcf81a9a,0x612e56f4,0x1f1dd06a,0xa1e6fa44,0x6c2fc405
-	.long 0x808ee1d1,0x8de1f186,0xa992dd1d,0x9d70aa66,0x870b43fe,0x0e8a87d7
+	.quad 0x47d3d113d9bcb005,0xbcf81a9a2727edbd,0x1f1dd06a612e56f4,0x6c2fc405a1e6fa44
+	.quad 0x8de1f186808ee1d1,0x9d70aa66a992dd1d,0x0e8a87d7870b43fe
 	/* entry 7 */
-	.long 0xefc96c28,0x882b63d0,0x21f9375a,0x6a010fd3,0x47f49311,0xc1022043,0xd0ebc710,0x10288027
-	.long 0xe73a78dd,0xffa04485,0xae60de5e,0x7837449e,0xdb90581a,0xfef003ab
+	.quad 0x882b63d0efc96c28,0x6a010fd321f9375a,0xc102204347f49311,0x10288027d0ebc710
+	.quad 0xffa04485e73a78dd,0x7837449eae60de5e,0xfef003abdb90581a
 	/* entry 8 */
-	.long 0x8c1edd4e,0x68890f93,0x6ceb0346,0xc3e15c6e,0x952f781d,0xc73f8806,0x01a9fc4f,0x9a5d6889
-	.long 0x1329ce21,0x60c4bab0,0xfa563392,0xa7287f67,0xaf18e0e0,0x5a8e34b1
+	.quad 0x68890f938c1edd4e,0xc3e15c6e6ceb0346,0xc73f8806952f781d,0x9a5d688901a9fc4f
+	.quad 0x60c4bab01329ce21,0xa7287f67fa563392,0x5a8e34b1af18e0e0
 	/* entry 9 */
-	.long 0x2b816e76,0xa4280208,0x83fb749b,0x331b7eed,0x5a9a2e38,0x89f721e3,0x0337e642,0xefc54ec0
-	.long 0x82a7ac89,0xb4358e74,0x829937e8,0xab230d4f,0x813c079f,0x58b9b020
+	.quad 0xa42802082b816e76,0x331b7eed83fb749b,0x89f721e35a9a2e38,0xefc54ec00337e642
+	.quad 0xb4358e7482a7ac89,0xab230d4f829937e8,0x58b9b020813c079f
 	/* entry 10 */
-	.long 0x81853975,0x1aa095ad,0xcbe7b642,0xe57a23f8,0x04b51e26,0xb20d72ae,0x8182061c,0x4dca8edf
-	.long 0x7ae352d0,0x26ece2bf,0xbc00e0da,0xa125085e,0x08e26a07,0x898e8677
+	.quad 0x1aa095ad81853975,0xe57a23f8cbe7b642,0xb20d72ae04b51e26,0x4dca8edf8182061c
+	.quad 0x26ece2bf7ae352d0,0xa125085ebc00e0da,0x898e867708e26a07
 	/* entry 11 */
-	.long 0x504f48d1,0xc10a564c,0x92867b28,0xda27c634,0x5eac436d,0x6d166973,0xd6bafb7a,0x82856cd1
-	.long 0x41b797d6,0x38e12034,0x83919be8,0xe9d8e3d2,0x988876b4,0x56463447
+	.quad 0xc10a564c504f48d1,0xda27c63492867b28,0x6d1669735eac436d,0x82856cd1d6bafb7a
+	.quad 0x38e1203441b797d6,0xe9d8e3d283919be8,0x56463447988876b4
 	/* entry 12 */
-	.long 0xcbda0e80,0x928888a9,0x226e1364,0x485d926c,0x3c9e92a1,0x6caa9fbd,0x2301dbb3,0x2318a547
-	.long 0x46e8f42b,0x3fb306c5,0xd3a65d74,0xbc59e766,0xacfb6999,0x057ff481
+	.quad 0x928888a9cbda0e80,0x485d926c226e1364,0x6caa9fbd3c9e92a1,0x2318a5472301dbb3
+	.quad 0x3fb306c546e8f42b,0xbc59e766d3a65d74,0x057ff481acfb6999
 	/* entry 13 */
-	.long 0x8b1c7cd6,0x878f922d,0x07fdf4a5,0x0ee6c8c7,0xbe3139ea,0x60a0f6d3,0xc14f21b5,0x6de1d850
-	.long 0x3c651263,0xf3bb9bde,0x7aaeaca1,0x31093adb,0xe8f89360,0x8afc1ba2
+	.quad 0x878f922d8b1c7cd6,0x0ee6c8c707fdf4a5,0x60a0f6d3be3139ea,0x6de1d850c14f21b5
+	.quad 0xf3bb9bde3c651263,0x31093adb7aaeaca1,0x8afc1ba2e8f89360
 	/* entry 14 */
-	.long 0x5a1fb4b5,0xe2ae50cd,0x48e6d99d,0xb38beefb,0x74b24766,0x19c8bef6,0x0f8fb8c2,0xb31dbe3f
-	.long 0x6496d703,0x3464f900,0x74f4768e,0x79120760,0xbf6aedd9,0xce05c51d
+	.quad 0xe2ae50cd5a1fb4b5,0xb38beefb48e6d99d,0x19c8bef674b24766,0xb31dbe3f0f8fb8c2
+	.quad 0x3464f9006496d703,0x7912076074f4768e,0xce05c51dbf6aedd9
 	/* entry 15 */
-	.long 0x43a315a7,0x1bdac0c8,0x1790d32e,0x9e1dfdcd,0x243f430d,0x59350f1f,0x97214b3c,0xefbc653d
-	.long 0xaac16f51,0xb8c34418,0x0405f28d,0x3fbc980a,0xee34d1be,0x303d565e
+	.quad 0x1bdac0c843a315a7,0x9e1dfdcd1790d32e,0x59350f1f243f430d,0xefbc653d97214b3c
+	.quad 0xb8c34418aac16f51,0x3fbc980a0405f28d,0x303d565eee34d1be
 	/* entry 16 */
-	.long 0xcb25a991,0xa798a72f,0x75de5aa2,0xd5b59d8f,0x48349a24,0x0b848dd5,0x6ba682d6,0x450af0e0
-	.long 0xf03608e6,0x19efa2c1,0x43fb3350,0x12a94efe,0x084cc012,0x04b14eb9
+	.quad 0xa798a72fcb25a991,0xd5b59d8f75de5aa2,0x0b848dd548349a24,0x450af0e06ba682d6
+	.quad 0x19efa2c1f03608e6,0x12a94efe43fb3350,0x04b14eb9084cc012
 	/* entry 17 */
-	.long 0x2ac4ffa0,0x444b9dab,0xc8855803,0x42bf95f6,0xdacc60af,0x8390d176,0xf627b517,0x878447ce
-	.long 0xb2ec6443,0xd7ab87cc,0xfbf151cf,0xc47298b5,0x29bdeb98,0x6c970ae5
+	.quad 0x444b9dab2ac4ffa0,0x42bf95f6c8855803,0x8390d176dacc60af,0x878447cef627b517
+	.quad 0xd7ab87ccb2ec6443,0xc47298b5fbf151cf,0x6c970ae529bdeb98
 	/* entry 18 */
-	.long 0xe15b444b,0x84b5439a,0xd093c5d0,0x2d07da14,0x48d23f82,0xfd2d02a7,0x167418af,0x69651fc9
-	.long 0x15cc3716,0xc3fea579,0x19058ed9,0xac17fb69,0x795ba2a2,0x05f82ee3
+	.quad 0x84b5439ae15b444b,0x2d07da14d093c5d0,0xfd2d02a748d23f82,0x69651fc9167418af
+	.quad 0xc3fea57915cc3716,0xac17fb6919058ed9,0x05f82ee3795ba2a2
 	/* entry 19 */
-	.long 0x57d9c8aa,0xd60af8ae,0x2b69567b,0xb66dc390,0x579dc133,0x06a0ad5d,0xd64f2abb,0x50935ff8
-	.long 0x39c4ec38,0x67982df3,0x1b280daf,0x46ada043,0x8b195a12,0x7eaf8d0b
+	.quad 0xd60af8ae57d9c8aa,0xb66dc3902b69567b,0x06a0ad5d579dc133,0x50935ff8d64f2abb
+	.quad 0x67982df339c4ec38,0x46ada0431b280daf,0x7eaf8d0b8b195a12
 	/* entry 20 */
-	.long 0x0e84f1a4,0xbde8b654,0xcad97842,0xb910de2b,0x26161134,0x7229efb1,0x4a090781,0x4d9db07f
-	.long 0x01f0f0e4,0xb77e5b48,0x1cacbb43,0x755c1344,0x15bae2a4,0x47729aae
+	.quad 0xbde8b6540e84f1a4,0xb910de2bcad97842,0x7229efb126161134,0x4d9db07f4a090781
+	.quad 0xb77e5b4801f0f0e4,0x755c13441cacbb43,0x47729aae15bae2a4
 	/* entry 21 */
-	.long 0x905f5b8d,0x7232b536,0xc99f29fe,0x0b8dbccd,0x76fe6195,0x4480676f,0xff1ad5ef,0x36ca02cb
-	.long 0xaea688f8,0x7ba8739b,0x25594c40,0x6e05f644,0x9607dc17,0x07671cb6
+	.quad 0x7232b536905f5b8d,0x0b8dbccdc99f29fe,0x4480676f76fe6195,0x36ca02cbff1ad5ef
+	.quad 0x7ba8739baea688f8,0x6e05f64425594c40,0x07671cb69607dc17
 	/* entry 22 */
-	.long 0x35941bb8,0xc4ac131a,0xe2d58017,0x18671b46,0x5123ed15,0xb8f33625,0xb4f163c5,0x8166695c
-	.long 0xbae90b45,0x433380c9,0xb8c0b41d,0x0d2d00de,0x05bd1286,0x33584625
+	.quad 0xc4ac131a35941bb8,0x18671b46e2d58017,0xb8f336255123ed15,0x8166695cb4f163c5
+	.quad 0x433380c9bae90b45,0x0d2d00deb8c0b41d,0x3358462505bd1286
 	/* entry 23 */
-	.long 0xb7cbba49,0x25435d89,0xa0f8494d,0xbe991f16,0xc716afa6,0x58fce3d8,0x8c889037,0xb67e8076
-	.long 0x6f81c28b,0x11d10cf0,0x6b8cca3c,0x56cac65a,0x9a647548,0x272b0cb2
+	.quad 0x25435d89b7cbba49,0xbe991f16a0f8494d,0x58fce3d8c716afa6,0xb67e80768c889037
+	.quad 0x11d10cf06f81c28b,0x56cac65a6b8cca3c,0x272b0cb29a647548
 	/* entry 24 */
-	.long 0xb743bfaa,0xa52be26d,0x99cbf109,0x9567c737,0x7c616c27,0x70997924,0xd1fdb30b,0x857630dc
-	.long 0x6f057b28,0xa713b739,0x2f009532,0x5a7ec891,0xbe896bd9,0x3db4a4f5
+	.quad 0xa52be26db743bfaa,0x9567c73799cbf109,0x709979247c616c27,0x857630dcd1fdb30b
+	.quad 0xa713b7396f057b28,0x5a7ec8912f009532,0x3db4a4f5be896bd9
 	/* entry 25 */
-	.long 0x393bda3d,0xb3d040f8,0x651b4aa3,0x6978fe21,0x1a776467,0x45a67e28,0xb17b97dc,0xcce07572
-	.long 0xd0cf356f,0xbd933de3,0x8b2d6254,0xbc563a18,0xda745be9,0x990c9016
+	.quad 0xb3d040f8393bda3d,0x6978fe21651b4aa3,0x45a67e281a776467,0xcce07572b17b97dc
+	.quad 0xbd933de3d0cf356f,0xbc563a188b2d6254,0x990c9016da745be9
 	/* entry 26 */
-	.long 0x353882d5,0xbfb5b83b,0x77925253,0x9c9bab25,0x9dab9eef,0x73c8b950,0xd943f975,0xebdf207e
-	.long 0x3179f925,0x142574df,0x97b91c09,0x9e79dc07,0x3fbe4e65,0x064f3a9c
+	.quad 0xbfb5b83b353882d5,0x9c9bab2577925253,0x73c8b9509dab9eef,0xebdf207ed943f975
+	.quad 0x142574df3179f925,0x9e79dc0797b91c09,0x064f3a9c3fbe4e65
 	/* entry 27 */
-	.long 0x79d7c5e2,0xc139b4c1,0x673f52be,0xd29f7d5f,0x6385159f,0x2e7e8251,0xc062e026,0xb8114344
-	.long 0x7da12452,0x5209205b,0x57985571,0xc5d4316f,0x30d0d831,0xb0c0223c
+	.quad 0xc139b4c179d7c5e2,0xd29f7d5f673f52be,0x2e7e82516385159f,0xb8114344c062e026
+	.quad 0x5209205b7da12452,0xc5d4316f57985571,0xb0c0223c30d0d831
 	/* entry 28 */
-	.long 0xf0f40602,0x53a02f02,0x039a66fd,0x1b518194,0x6babce07,0x943399e2,0x44b4b979,0x21e5d6f0
-	.long 0x66d57920,0x46162511,0x309f5f43,0x4760a088,0xd17ed227,0xa3c53845
+	.quad 0x53a02f02f0f40602,0x1b518194039a66fd,0x943399e26babce07,0x21e5d6f044b4b979
+	.quad 0x4616251166d57920,0x4760a088309f5f43,0xa3c53845d17ed227
 	/* entry 29 */
-	.long 0xc8744943,0x842b9bb0,0xe40865e3,0x2e417fea,0xacab3564,0xea5eb9bc,0x6dd896ae,0xb6f3c441
-	.long 0x59b5db1d,0xd03eb84c,0xc31528a2,0xa26722bd,0x0ebbfbc4,0xec36ab19
+	.quad 0x842b9bb0c8744943,0x2e417feae40865e3,0xea5eb9bcacab3564,0xb6f3c4416dd896ae
+	.quad 0xd03eb84c59b5db1d,0xa26722bdc31528a2,0xec36ab190ebbfbc4
 	/* entry 30 */
-	.long 0xe3d5e7e6,0x8f134d34,0x39016640,0x29c1ed10,0xeaf83717,0x7f4c3dec,0xec554d30,0x3f749777
-	.long 0x02d7aa52,0xba0e36c4,0x00ac2dd5,0x1827fe7e,0x291fcbfb,0x80e905da
+	.quad 0x8f134d34e3d5e7e6,0x29c1ed1039016640,0x7f4c3deceaf83717,0x3f749777ec554d30
+	.quad 0xba0e36c402d7aa52,0x1827fe7e00ac2dd5,0x80e905da291fcbfb
 	/* entry 31 */
-	.long 0x76a7151d,0xbbd32bc2,0x057da38e,0x0b195cc7,0x41dd11ce,0x2dc079b7,0x34eae4d2,0xe1fb3c6f
-	.long 0xd36f24f1,0x24723737,0xba22b9ef,0x3b24ba33,0x3532d314,0x98bb6af7
+	.quad 0xbbd32bc276a7151d,0x0b195cc7057da38e,0x2dc079b741dd11ce,0xe1fb3c6f34eae4d2
+	.quad 0x24723737d36f24f1,0x3b24ba33ba22b9ef,0x98bb6af73532d314
 	/* entry 32 */
-	.long 0x943d2da6,0xa041fa96,0x17fb66ef,0x9a02e59e,0xf08263ea,0xf3ad8e5f,0x424af761,0xc6fab096
-	.long 0xa3e255fb,0x254b38f4,0x7c63754a,0xbaea327e,0xd7dbbf17,0xa3731ff7
+	.quad 0xa041fa96943d2da6,0x9a02e59e17fb66ef,0xf3ad8e5ff08263ea,0xc6fab096424af761
+	.quad 0x254b38f4a3e255fb,0xbaea327e7c63754a,0xa3731ff7d7dbbf17
 	/* entry 33 */
-	.long 0x0b6ed950,0x7e1b050d,0x39a64f2d,0x92fe8bad,0xcfbd7737,0x7ca20e03,0x7c0af09e,0x15637b03
-	.long 0x140f8933,0x729cb505,0x4b09b3c9,0x6e1d44bd,0xcc75032c,0x7401b88e
+	.quad 0x7e1b050d0b6ed950,0x92fe8bad39a64f2d,0x7ca20e03cfbd7737,0x15637b037c0af09e
+	.quad 0x729cb505140f8933,0x6e1d44bd4b09b3c9,0x7401b88ecc75032c
 	/* entry 34 */
-	.long 0x3a4de132,0xf42a3987,0xb905c4b6,0x26bc39a5,0xdc67937b,0x127c3745,0x73c8fcfa,0x66d5a451
-	.long 0xdce8a6c9,0xf8e533b5,0x917a5e81,0x706ee2dc,0x518c55f2,0x579b80f9
+	.quad 0xf42a39873a4de132,0x26bc39a5b905c4b6,0x127c3745dc67937b,0x66d5a45173c8fcfa
+	.quad 0xf8e533b5dce8a6c9,0x706ee2dc917a5e81,0x579b80f9518c55f2
 	/* entry 35 */
-	.long 0xc477ef1b,0x7039c2f7,0x209afced,0x3a6e8b22,0xb8c7eb3b,0xd41340e3,0x883b64b5,0x918129f9
-	.long 0x3c7194a5,0xd8d062fe,0x658ef964,0xf549c830,0xbf40e432,0xaab4dc1c
+	.quad 0x7039c2f7c477ef1b,0x3a6e8b22209afced,0xd41340e3b8c7eb3b,0x918129f9883b64b5
+	.quad 0xd8d062fe3c7194a5,0xf549c830658ef964,0xaab4dc1cbf40e432
 	/* entry 36 */
-	.long 0xade288fd,0xb8119640,0xe3c5c4a0,0x4e67191e,0x18b60593,0x3aaa8e9a,0x7f43fa4f,0xc3521cf9
-	.long 0x123a5ad5,0x583ce685,0x8bd1e740,0xddedd3d2,0xaecad4d6,0x6f24c338
+	.quad 0xb8119640ade288fd,0x4e67191ee3c5c4a0,0x3aaa8e9a18b60593,0xc3521cf97f43fa4f
+	.quad 0x583ce685123a5ad5,0xddedd3d28bd1e740,0x6f24c338aecad4d6
 	/* entry 37 */
-	.long 0x60cb5f83,0xa2b7d199,0x2b3b07d4,0x1bb021bf,0x41af8cb8,0x00b4d398,0x9af6b475,0xa87d522c
-	.long 0xcbeb90cd,0x90820f18,0x6da6698d,0x26d4e66c,0x94efad8c,0x8b586e37
+	.quad 0xa2b7d19960cb5f83,0x1bb021bf2b3b07d4,0x00b4d39841af8cb8,0xa87d522c9af6b475
+	.quad 0x90820f18cbeb90cd,0x26d4e66c6da6698d,0x8b586e3794efad8c
 	/* entry 38 */
-	.long 0x26b2e160,0xfd2cd712,0xc9e04f00,0x30bb3ed5,0x0642c0d4,0x7aa6ad02,0x129f3000,0x16bc71e3
-	.long 0x3147d8af,0x00f4e945,0x448faef8,0x53846da6,0xf93ea186,0x8f9c0dab
+	.quad 0xfd2cd71226b2e160,0x30bb3ed5c9e04f00,0x7aa6ad020642c0d4,0x16bc71e3129f3000
+	.quad 0x00f4e9453147d8af,0x53846da6448faef8,0x8f9c0dabf93ea186
 	/* entry 39 */
-	.long 0x6d1c9e6a,0x43a249be,0x3ff6b54e,0xb30e8909,0xe90ab32b,0x949cc785,0x0578b8ad,0x21997578
-	.long 0x373695f7,0xf7a2753c,0x6dccf737,0x6a6bd367,0xf264281d,0x9321e3b7
+	.quad 0x43a249be6d1c9e6a,0xb30e89093ff6b54e,0x949cc785e90ab32b,0x219975780578b8ad
+	.quad 0xf7a2753c373695f7,0x6a6bd3676dccf737,0x9321e3b7f264281d
 	/* entry 40 */
-	.long 0x9618ff62,0xf066d97e,0x42f3062a,0x1bd47380,0x97d4d5f5,0x9786b209,0x54c7f6bd,0x9934929b
-	.long 0x9dd99cad,0xea2debca,0x4e37592e,0xb248e40e,0xebba3b18,0xdd76f045
+	.quad 0xf066d97e9618ff62,0x1bd4738042f3062a,0x9786b20997d4d5f5,0x9934929b54c7f6bd
+	.quad 0xea2debca9dd99cad,0xb248e40e4e37592e,0xdd76f045ebba3b18
 	/* entry 41 */
-	.long 0x0dcc11ec,0x0246fafc,0x01f116c2,0x917875a9,0x7d6f0213,0x4dd9cd9c,0x418f73c1,0xfe29fc39
-	.long 0x87eae206,0x7e2b693a,0x4a30813c,0xcf0cfbdd,0x744c50ad,0xc3ea7481
+	.quad 0x0246fafc0dcc11ec,0x917875a901f116c2,0x4dd9cd9c7d6f0213,0xfe29fc39418f73c1
+	.quad 0x7e2b693a87eae206,0xcf0cfbdd4a30813c,0xc3ea7481744c50ad
 	/* entry 42 */
-	.long 0xb9a9f3ad,0xb56decdb,0xba32ef30,0x12352243,0xca15700e,0xea073594,0x416588b0,0x98c6fe36
-	.long 0x67a27d7d,0x957135f7,0xc5663504,0x2a50d5cc,0x68f3ee82,0xce18361a
+	.quad 0xb56decdbb9a9f3ad,0x12352243ba32ef30,0xea073594ca15700e,0x98c6fe36416588b0
+	.quad 0x957135f767a27d7d,0x2a50d5ccc5663504,0xce18361a68f3ee82
 	/* entry 43 */
-	.long 0x59f30a84,0x207dff69,0xf7af7a0f,0xeccf4023,0xf9c55960,0x2006c5c5,0x2e87613a,0x3fafd743
-	.long 0x843e3c1f,0x3efc7d7f,0xfa429e24,0xe85fcd67,0x75bec9f8,0xd579f732
+	.quad 0x207dff6959f30a84,0xeccf4023f7af7a0f,0x2006c5c5f9c55960,0x3fafd7432e87613a
+	.quad 0x3efc7d7f843e3c1f,0xe85fcd67fa429e24,0xd579f73275bec9f8
 	/* entry 44 */
-	.long 0x2320af93,0xefb9ca9d,0xd4482e6c,0x3f4278ad,0x2c22066b,0x9d09e799,0x030ec207,0x49c51414
-	.long 0x80570fab,0xe993e24b,0x507060eb,0xe54e3a92,0x9f7c1212,0xc808b5a8
+	.quad 0xefb9ca9d2320af93,0x3f4278add4482e6c,0x9d09e7992c22066b,0x49c51414030ec207
+	.quad 0xe993e24b80570fab,0xe54e3a92507060eb,0xc808b5a89f7c1212
 	/* entry 45 */
-	.long 0x97c498c7,0x4e52e1db,0x59001aa1,0xecb2f6ce,0x487f9434,0xdb8465dc,0xf2ed144f,0xa48dbd54
-	.long 0x26166687,0x24aa115e,0x21f90c16,0xbf019dee,0xe959c930,0x579007ff
+	.quad 0x4e52e1db97c498c7,0xecb2f6ce59001aa1,0xdb8465dc487f9434,0xa48dbd54f2ed144f
+	.quad 0x24aa115e26166687,0xbf019dee21f90c16,0x579007ffe959c930
 	/* entry 46 */
-	.long 0x6a7b62cf,0x30a39f59,0x26e8d50d,0xc1fb64bf,0xac91f6f5,0x68bdd847,0x507c5d18,0xeef323bd
-	.long 0x29c7cb78,0x8c84ac0b,0x7bc9e521,0x48f0523f,0x5de0ddb0,0x9ccb83d3
+	.quad 0x30a39f596a7b62cf,0xc1fb64bf26e8d50d,0x68bdd847ac91f6f5,0xeef323bd507c5d18
+	.quad 0x8c84ac0b29c7cb78,0x48f0523f7bc9e521,0x9ccb83d35de0ddb0
 	/* entry 47 */
-	.long 0xa687257e,0x8687952b,0x563802ab,0x560168e9,0x880471ee,0xf6b4a07a,0xc698c55c,0x45656e3c
-	.long 0x1154edc1,0x80f5de40,0x42a07bf8,0x38bf05bc,0xcd6c84c1,0x13cc20ac
+	.quad 0x8687952ba687257e,0x560168e9563802ab,0xf6b4a07a880471ee,0x45656e3cc698c55c
+	.quad 0x80f5de401154edc1,0x38bf05bc42a07bf8,0x13cc20accd6c84c1
 	.size mote_p224_comb, 2688
 
 #elif defined(__ELF__) && defined(__linux__)

@@ -5,10 +5,7 @@
 #if MOTE_AVR_KERNELS
 
 /* See binary/polynomial.h. */
-	.section .text.mote_poly_multiply,"ax",@progbits
-	.global mote_poly_multiply
-	.type mote_poly_multiply, @function
-mote_poly_multiply:
+FUNCTION mote_poly_multiply
 	push r2
 	push r3
 	push r4
@@ -492,13 +489,10 @@ mote_poly_multiply:
 	pop r3
 	pop r2
 	ret
-	.size mote_poly_multiply, .-mote_poly_multiply
+END mote_poly_multiply
 
 /* See binary/polynomial.h. */
-	.section .text.mote_poly_square,"ax",@progbits
-	.global mote_poly_square
-	.type mote_poly_square, @function
-mote_poly_square:
+FUNCTION mote_poly_square
 	push r28
 	push r29
 #if MOTE_FAR_FLASH
@@ -524,13 +518,10 @@ mote_poly_square:
 	pop r29
 	pop r28
 	ret
-	.size mote_poly_square, .-mote_poly_square
+END mote_poly_square
 
 /* See binary/polynomial.h. */
-	.section .text.mote_poly_add_shifted,"ax",@progbits
-	.global mote_poly_add_shifted
-	.type mote_poly_add_shifted, @function
-mote_poly_add_shifted:
+FUNCTION mote_poly_add_shifted
 	movw r30, r24
 	movw r26, r22
 	/* factor = 2^shift */
@@ -554,7 +545,7 @@ mote_poly_add_shifted:
 	brne .Lmote_poly_add_shifted_next
 	clr r1
 	ret
-	.size mote_poly_add_shifted, .-mote_poly_add_shifted
+END mote_poly_add_shifted
 
 /* Each byte's low half, with a zero above each bit. Aligned, so that the byte is ZL. */
 	.section .progmem.data.mote_poly_spread,"a",@progbits

@@ -6,9 +6,7 @@
 
 /* (Y) = (X) * (Z), on 128 bits. It keeps Y and Z. The high half's place is only scratch:
  * that half is left in r12 r13 r2 r3 r14 r15 r26 r27 r4 r5 r6 r7 r8 r9 r16 r17. */
-	.section .text.mote_column_add,"ax",@progbits
-	.type mote_column_add_half, @function
-mote_column_add_half:
+LOCAL_FUNCTION mote_column_add_half, mote_column_add
 	/* L = A0 * B0 */
 	ld r2, X+
 	ld r4, X+
@@ -967,13 +965,10 @@ mote_column_add_half:
 	adc r16, r11
 	adc r17, r11
 	ret
-	.size mote_column_add_half, .-mote_column_add_half
+END mote_column_add_half
 
 /* See rsa/column.h. */
-	.section .text.mote_column_add,"ax",@progbits
-	.global mote_column_add
-	.type mote_column_add, @function
-mote_column_add:
+FUNCTION mote_column_add
 	push r2
 	push r3
 	push r4
@@ -1131,12 +1126,10 @@ mote_column_add:
 	pop r3
 	pop r2
 	ret
-	.size mote_column_add, .-mote_column_add
+END mote_column_add
 
 /* (X+) = |low half - high half| of the block at Z. r24 = the mask of low < high. */
-	.section .text.mote_column_add,"ax",@progbits
-	.type mote_column_add_difference, @function
-mote_column_add_difference:
+LOCAL_FUNCTION mote_column_add_difference, mote_column_add
 	ldd r2, Z+0
 	ldd r0, Z+16
 	sub r2, r0
@@ -1235,12 +1228,10 @@ mote_column_add_difference:
 	st X+, r16
 	st X+, r17
 	ret
-	.size mote_column_add_difference, .-mote_column_add_difference
+END mote_column_add_difference
 
 /* Adds M1, or its complement, and moves Y from M to H. */
-	.section .text.mote_column_add,"ax",@progbits
-	.type mote_column_add_m, @function
-mote_column_add_m:
+LOCAL_FUNCTION mote_column_add_m, mote_column_add
 	subi r28, 44
 	sbci r29, 0
 	ldd r1, Y+35
@@ -1333,12 +1324,10 @@ mote_column_add_m:
 	subi r28, 196
 	sbci r29, 255
 	ret
-	.size mote_column_add_m, .-mote_column_add_m
+END mote_column_add_m
 
 /* Adds H1 to both upper quarters, and moves Y from H to L. */
-	.section .text.mote_column_add,"ax",@progbits
-	.type mote_column_add_h, @function
-mote_column_add_h:
+LOCAL_FUNCTION mote_column_add_h, mote_column_add
 	subi r28, 60
 	sbci r29, 0
 	clr r1
@@ -1466,12 +1455,10 @@ mote_column_add_h:
 	subi r28, 180
 	sbci r29, 255
 	ret
-	.size mote_column_add_h, .-mote_column_add_h
+END mote_column_add_h
 
 /* Adds the rest, and moves Y from L to the sum's top byte. */
-	.section .text.mote_column_add,"ax",@progbits
-	.type mote_column_add_l, @function
-mote_column_add_l:
+LOCAL_FUNCTION mote_column_add_l, mote_column_add
 	subi r28, 44
 	sbci r29, 0
 	movw r30, r28
@@ -1872,13 +1859,10 @@ mote_column_add_l:
 	adc r0, r19
 	std Y+2, r0
 	ret
-	.size mote_column_add_l, .-mote_column_add_l
+END mote_column_add_l
 
 /* See rsa/column.h. It ends in mote_column_add. */
-	.section .text.mote_column_add_square,"ax",@progbits
-	.global mote_column_add_square
-	.type mote_column_add_square, @function
-mote_column_add_square:
+FUNCTION mote_column_add_square
 	push r2
 	push r3
 	push r4
@@ -1951,12 +1935,10 @@ mote_column_add_square:
 .Lmote_column_add_square_pairs:
 	set
 	FAR_JUMP .Lmote_column_add_pair
-	.size mote_column_add_square, .-mote_column_add_square
+END mote_column_add_square
 
 /* (Z)^2, left as mote_column_add_half leaves a product. */
-	.section .text.mote_column_add_square,"ax",@progbits
-	.type mote_column_add_square_half, @function
-mote_column_add_square_half:
+LOCAL_FUNCTION mote_column_add_square_half, mote_column_add_square
 	/* products within the low half */
 	ldd r2, Z+1
 	ldd r3, Z+0
@@ -2595,13 +2577,10 @@ mote_column_add_square_half:
 	mov r26, r9
 	mov r9, r0
 	ret
-	.size mote_column_add_square_half, .-mote_column_add_square_half
+END mote_column_add_square_half
 
 /* See rsa/column.h. */
-	.section .text.mote_column_reduce,"ax",@progbits
-	.global mote_column_reduce
-	.type mote_column_reduce, @function
-mote_column_reduce:
+FUNCTION mote_column_reduce
 	push r2
 	push r3
 	push r4
@@ -3008,12 +2987,10 @@ mote_column_reduce:
 	pop r2
 	clr r1
 	ret
-	.size mote_column_reduce, .-mote_column_reduce
+END mote_column_reduce
 
 /* (Y+) and the window = the window + (Y + 8) + r16..r23 * (Z+), on 64 bits. */
-	.section .text.mote_column_reduce,"ax",@progbits
-	.type mote_column_reduce_rows, @function
-mote_column_reduce_rows:
+LOCAL_FUNCTION mote_column_reduce_rows, mote_column_reduce
 	ld r24, Z+
 	ldd r14, Y+8
 	mul r19, r24
@@ -3295,13 +3272,10 @@ mote_column_reduce_rows:
 	adc r9, r15
 	adc r11, r25
 	ret
-	.size mote_column_reduce_rows, .-mote_column_reduce_rows
+END mote_column_reduce_rows
 
 /* See rsa/column.h. */
-	.section .text.mote_column_shift,"ax",@progbits
-	.global mote_column_shift
-	.type mote_column_shift, @function
-mote_column_shift:
+FUNCTION mote_column_shift
 	movw r30, r24
 	movw r26, r22
 	ldi r24, 4
@@ -3352,13 +3326,10 @@ mote_column_shift:
 	std Z+32, r1
 	st Z+, r0
 	ret
-	.size mote_column_shift, .-mote_column_shift
+END mote_column_shift
 
 /* See rsa/blocks.h. */
-	.section .text.mote_blocks_add,"ax",@progbits
-	.global mote_blocks_add
-	.type mote_blocks_add, @function
-mote_blocks_add:
+FUNCTION mote_blocks_add
 	movw r30, r24
 	movw r26, r22
 	/* at most 128 passes, so this clears the carry */
@@ -3390,13 +3361,10 @@ mote_blocks_add:
 	brne .Lmote_blocks_add_next
 	sbc r24, r24
 	ret
-	.size mote_blocks_add, .-mote_blocks_add
+END mote_blocks_add
 
 /* See rsa/blocks.h. */
-	.section .text.mote_blocks_subtract,"ax",@progbits
-	.global mote_blocks_subtract
-	.type mote_blocks_subtract, @function
-mote_blocks_subtract:
+FUNCTION mote_blocks_subtract
 	movw r30, r24
 	movw r26, r22
 	/* at most 128 passes, so this clears the carry */
@@ -3428,13 +3396,10 @@ mote_blocks_subtract:
 	brne .Lmote_blocks_subtract_next
 	sbc r24, r24
 	ret
-	.size mote_blocks_subtract, .-mote_blocks_subtract
+END mote_blocks_subtract
 
 /* See rsa/blocks.h. */
-	.section .text.mote_blocks_scan,"ax",@progbits
-	.global mote_blocks_scan
-	.type mote_blocks_scan, @function
-mote_blocks_scan:
+FUNCTION mote_blocks_scan
 	push r2
 	push r3
 	push r4
@@ -3563,7 +3528,7 @@ mote_blocks_scan:
 	pop r3
 	pop r2
 	ret
-	.size mote_blocks_scan, .-mote_blocks_scan
+END mote_blocks_scan
 
 #elif defined(__ELF__) && defined(__linux__)
     .section .note.GNU-stack,"",%progbits

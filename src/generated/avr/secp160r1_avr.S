@@ -12,10 +12,7 @@
  * Timing:  the same for all operands and masks. */
 
 /* r = a * b modulo p. */
-	.section .text.mote_secp160r1_mul,"ax",@progbits
-	.global mote_secp160r1_mul
-	.type mote_secp160r1_mul, @function
-mote_secp160r1_mul:
+FUNCTION mote_secp160r1_mul
 	push r24
 	push r25
 	/* L = A0 * B0 */
@@ -1746,13 +1743,10 @@ mote_secp160r1_mul:
 	adc r19, r12
 	std Z+7, r19
 	ret
-	.size mote_secp160r1_mul, .-mote_secp160r1_mul
+END mote_secp160r1_mul
 
 /* r = a^2 modulo p. */
-	.section .text.mote_secp160r1_sqr,"ax",@progbits
-	.global mote_secp160r1_sqr
-	.type mote_secp160r1_sqr, @function
-mote_secp160r1_sqr:
+FUNCTION mote_secp160r1_sqr
 	push r24
 	push r25
 	movw r30, r26
@@ -2954,13 +2948,10 @@ mote_secp160r1_sqr:
 	adc r5, r6
 	std Z+7, r5
 	ret
-	.size mote_secp160r1_sqr, .-mote_secp160r1_sqr
+END mote_secp160r1_sqr
 
 /* r = a + b modulo p. */
-	.section .text.mote_secp160r1_add,"ax",@progbits
-	.global mote_secp160r1_add
-	.type mote_secp160r1_add, @function
-mote_secp160r1_add:
+FUNCTION mote_secp160r1_add
 	movw r22, r28
 	movw r28, r24
 	ld r0, X+
@@ -3083,13 +3074,10 @@ mote_secp160r1_add:
 	std Y+4, r4
 	movw r28, r22
 	ret
-	.size mote_secp160r1_add, .-mote_secp160r1_add
+END mote_secp160r1_add
 
 /* r = a - b modulo p. */
-	.section .text.mote_secp160r1_sub,"ax",@progbits
-	.global mote_secp160r1_sub
-	.type mote_secp160r1_sub, @function
-mote_secp160r1_sub:
+FUNCTION mote_secp160r1_sub
 	movw r22, r28
 	movw r28, r24
 	ld r0, X+
@@ -3212,13 +3200,10 @@ mote_secp160r1_sub:
 	std Y+4, r4
 	movw r28, r22
 	ret
-	.size mote_secp160r1_sub, .-mote_secp160r1_sub
+END mote_secp160r1_sub
 
 /* r = a modulo p, below p, in the whole register. */
-	.section .text.mote_secp160r1_reduce,"ax",@progbits
-	.global mote_secp160r1_reduce
-	.type mote_secp160r1_reduce, @function
-mote_secp160r1_reduce:
+FUNCTION mote_secp160r1_reduce
 	ldi r18, 127
 	ldi r19, 255
 	movw r30, r24
@@ -3283,13 +3268,10 @@ mote_secp160r1_reduce:
 	st Z+, r0
 	st Z+, r0
 	ret
-	.size mote_secp160r1_reduce, .-mote_secp160r1_reduce
+END mote_secp160r1_reduce
 
 /* r = T ? b : a. */
-	.section .text.mote_secp160r1_choose,"ax",@progbits
-	.global mote_secp160r1_choose
-	.type mote_secp160r1_choose, @function
-mote_secp160r1_choose:
+FUNCTION mote_secp160r1_choose
 	clr r17
 	bld r17, 0
 	neg r17
@@ -3325,13 +3307,10 @@ mote_secp160r1_choose:
 	brne .Lmote_secp160r1_choose_loop6
 	movw r28, r22
 	ret
-	.size mote_secp160r1_choose, .-mote_secp160r1_choose
+END mote_secp160r1_choose
 
 /* Exchanges a and b if T is set. */
-	.section .text.mote_secp160r1_swap,"ax",@progbits
-	.global mote_secp160r1_swap
-	.type mote_secp160r1_swap, @function
-mote_secp160r1_swap:
+FUNCTION mote_secp160r1_swap
 	clr r17
 	bld r17, 0
 	neg r17
@@ -3376,7 +3355,7 @@ mote_secp160r1_swap:
 	dec r16
 	brne .Lmote_secp160r1_swap_loop4
 	ret
-	.size mote_secp160r1_swap, .-mote_secp160r1_swap
+END mote_secp160r1_swap
 
 #define FOR_SECP160R1
 #define CURVE(name) mote_secp160r1_##name
@@ -3384,10 +3363,7 @@ mote_secp160r1_swap:
 #include "generated/avr/formulas.h"
 
 /* A mote_multiply function: see field/engine.h. */
-	.section .text.mote_secp160r1_small_multiply,"ax",@progbits
-	.global mote_secp160r1_small_multiply
-	.type mote_secp160r1_small_multiply, @function
-mote_secp160r1_small_multiply:
+FUNCTION mote_secp160r1_small_multiply
 	push r10
 	push r11
 	push r12
@@ -3499,42 +3475,42 @@ mote_secp160r1_small_multiply:
 	pop r10
 	clr r1
 	ret
-	.size mote_secp160r1_small_multiply, .-mote_secp160r1_small_multiply
+END mote_secp160r1_small_multiply
 
 	.section .progmem.data.mote_secp160r1_constants,"a",@progbits
 	.global mote_secp160r1_constants
 	.type mote_secp160r1_constants, @object
 mote_secp160r1_constants:
 	/* REGISTER_BYTES */
-	.word 0x0018
+	.short 0x0018
 	/* FIELD_BITS */
-	.word 0x00a0
+	.short 0x00a0
 	/* ORDER_BITS */
-	.word 0x00a1
+	.short 0x00a1
 	/* DIVSTEPS */
-	.word 0x0173
+	.short 0x0173
 	/* COMB_SHAPE */
-	.word 0x0503
+	.short 0x0503
 	/* COMB_COLUMNS */
-	.word 0x000b
+	.short 0x000b
 	/* COMB_GUARDED */
-	.word 0x0001
+	.short 0x0001
 	/* CONVERTS_TABLES */
-	.word 0x0001
+	.short 0x0001
 	/* P */
-	.long 0x7fffffff,0xffffffff,0xffffffff,0xffffffff,0xffffffff,0x00000000
+	.quad 0xffffffff7fffffff,0xffffffffffffffff,0x00000000ffffffff
 	/* N */
-	.long 0xca752257,0xf927aed3,0x0001f4c8,0x00000000,0x00000000,0x00000001
+	.quad 0xf927aed3ca752257,0x000000000001f4c8,0x0000000100000000
 	/* R_SQUARED */
-	.long 0x00000001,0x00000000,0x00000000,0x00000000,0x00000000,0x00000000
+	.quad 0x0000000000000001,0x0000000000000000,0x0000000000000000
 	/* B */
-	.long 0x1597e914,0x075352b7,0x96b3e27e,0x52f5ea2d,0x725efbf1,0x00000000
+	.quad 0x075352b71597e914,0x52f5ea2d96b3e27e,0x00000000725efbf1
 	/* HALF */
-	.long 0xc0000000,0xffffffff,0xffffffff,0xffffffff,0x7fffffff,0x00000000
+	.quad 0xffffffffc0000000,0xffffffffffffffff,0x000000007fffffff
 	/* LADDER_FACTOR */
-	.long 0x00000090,0x00000000,0x00000000,0x00000000,0x00000000,0x00000000
+	.quad 0x0000000000000090,0x0000000000000000,0x0000000000000000
 	/* TABLE_FACTOR */
-	.long 0xffffe000,0xffffffff,0x0000ffff,0xffff8000,0x00003fff,0x00000000
+	.quad 0xffffffffffffe000,0xffff80000000ffff,0x0000000000003fff
 	.size mote_secp160r1_constants, 184
 
 	.section .progmem.data.mote_secp160r1_comb,"a",@progbits
@@ -3542,149 +3518,149 @@ mote_secp160r1_constants:
 	.type mote_secp160r1_comb, @object
 mote_secp160r1_comb:
 	/* entry 0 */
-	.long 0xf1dadff5,0x3b55767e,0x2343192f,0xd9f56577,0x6260c129,0x00000000,0xd1cf923d,0x4f5b1a0c
-	.long 0xd8ccdd69,0x5ac0d91c,0x3dd2239a,0x00000000
+	.quad 0x3b55767ef1dadff5,0xd9f565772343192f,0x000000006260c129,0x4f5b1a0cd1cf923d
+	.quad 0x5ac0d91cd8ccdd69,0x000000003dd2239a
 	/* entry 1 */
-	.long 0x7d49e0f0,0x311d1884,0xf457647f,0x86648a65,0xaf60937a,0x00000000,0x9570197b,0x87d395e0
-	.long 0x3fded6b8,0xb883e306,0x54e32768,0x00000000
+	.quad 0x311d18847d49e0f0,0x86648a65f457647f,0x00000000af60937a,0x87d395e09570197b
+	.quad 0xb883e3063fded6b8,0x0000000054e32768
 	/* entry 2 */
-	.long 0x7304ea9a,0xe0c2223e,0xffc9c989,0xa5ff8723,0x4f3fa81d,0x00000000,0x099d032f,0x4ccb9639
-	.long 0x37422005,0x47b9632d,0x22b2980a,0x00000000
+	.quad 0xe0c2223e7304ea9a,0xa5ff8723ffc9c989,0x000000004f3fa81d,0x4ccb9639099d032f
+	.quad 0x47b9632d37422005,0x0000000022b2980a
 	/* entry 3 */
-	.long 0x87bfed8c,0xd1969c5f,0xe8e1974d,0x010ce33a,0x4e7390aa,0x00000000,0x1f07d672,0xe5402729
-	.long 0x0a3d01b6,0x503b130a,0x5acac084,0x00000000
+	.quad 0xd1969c5f87bfed8c,0x010ce33ae8e1974d,0x000000004e7390aa,0xe54027291f07d672
+	.quad 0x503b130a0a3d01b6,0x000000005acac084
 	/* entry 4 */
-	.long 0x7e2d1527,0x34d1af85,0x70aacdce,0x6adc45e0,0xe138f6e1,0x00000000,0x9d1c65fc,0xad06c826
-	.long 0x991bf90f,0xd999ea4c,0xf7aa11bd,0x00000000
+	.quad 0x34d1af857e2d1527,0x6adc45e070aacdce,0x00000000e138f6e1,0xad06c8269d1c65fc
+	.quad 0xd999ea4c991bf90f,0x00000000f7aa11bd
 	/* entry 5 */
-	.long 0xba8ff974,0x1e5a2ebc,0x0d76c0bd,0x7e05ff2e,0x3deea315,0x00000000,0xbf5c399d,0xd480cd7e
-	.long 0xc1928793,0xfff00045,0xba9f3ccf,0x00000000
+	.quad 0x1e5a2ebcba8ff974,0x7e05ff2e0d76c0bd,0x000000003deea315,0xd480cd7ebf5c399d
+	.quad 0xfff00045c1928793,0x00000000ba9f3ccf
 	/* entry 6 */
-	.long 0x84e43efa,0x459ea0c2,0x77a4cb58,0x1a8f244a,0xd89bb158,0x00000000,0x796f5ea4,0x30f51766
-	.long 0x008c493d,0x2a787153,0xbdc97d58,0x00000000
+	.quad 0x459ea0c284e43efa,0x1a8f244a77a4cb58,0x00000000d89bb158,0x30f51766796f5ea4
+	.quad 0x2a787153008c493d,0x00000000bdc97d58
 	/* entry 7 */
-	.long 0xcfdca85b,0xcffdf286,0xfce9386f,0xd91975d8,0xd7e95516,0x00000000,0x8b7eac8b,0x6c2b954b
-	.long 0x04b798ed,0x22c6fd42,0xe0173206,0x00000000
+	.quad 0xcffdf286cfdca85b,0xd91975d8fce9386f,0x00000000d7e95516,0x6c2b954b8b7eac8b
+	.quad 0x22c6fd4204b798ed,0x00000000e0173206
 	/* entry 8 */
-	.long 0x324cefa2,0x0ac186e0,0x7debf5e0,0xc6ba2de9,0xd37a5806,0x00000000,0xbc5f8db3,0x8e92c635
-	.long 0xa9be63ec,0xdcdbf1e4,0x937307c4,0x00000000
+	.quad 0x0ac186e0324cefa2,0xc6ba2de97debf5e0,0x00000000d37a5806,0x8e92c635bc5f8db3
+	.quad 0xdcdbf1e4a9be63ec,0x00000000937307c4
 	/* entry 9 */
-	.long 0x7f5aa4eb,0xe55a1586,0x2265f988,0x2940d2f3,0xe7dc6253,0x00000000,0x7261d928,0xce2f4c98
-	.long 0x9c503f38,0x4cd66eb6,0xcc58ff90,0x00000000
+	.quad 0xe55a15867f5aa4eb,0x2940d2f32265f988,0x00000000e7dc6253,0xce2f4c987261d928
+	.quad 0x4cd66eb69c503f38,0x00000000cc58ff90
 	/* entry 10 */
-	.long 0x4f4ebd10,0xb062bf84,0xe4356dd6,0x34da1752,0x7cf78907,0x00000000,0xf4a71172,0xccdaada4
-	.long 0x51cc4e5a,0x331c879e,0x786a1b32,0x00000000
+	.quad 0xb062bf844f4ebd10,0x34da1752e4356dd6,0x000000007cf78907,0xccdaada4f4a71172
+	.quad 0x331c879e51cc4e5a,0x00000000786a1b32
 	/* entry 11 */
-	.long 0x096fc113,0x945428cb,0xee2dbcf1,0xeeb4f1ba,0xe8f914b7,0x00000000,0xc872d526,0x7b270103
-	.long 0xdef5ba5a,0x00dae3fe,0x67a759b3,0x00000000
+	.quad 0x945428cb096fc113,0xeeb4f1baee2dbcf1,0x00000000e8f914b7,0x7b270103c872d526
+	.quad 0x00dae3fedef5ba5a,0x0000000067a759b3
 	/* entry 12 */
-	.long 0x5b07d625,0xe4321f19,0x1444f469,0xed0ac3c3,0xd0663df2,0x00000000,0xc98ef825,0xcf7226a9
-	.long 0x9b3cc01b,0x4faab0ff,0x1d086723,0x00000000
+	.quad 0xe4321f195b07d625,0xed0ac3c31444f469,0x00000000d0663df2,0xcf7226a9c98ef825
+	.quad 0x4faab0ff9b3cc01b,0x000000001d086723
 	/* entry 13 */
-	.long 0x86eaa9d2,0x466e6f3d,0x1bab4bbf,0x4d9917cc,0x8ec166e4,0x00000000,0x785008e3,0x5c43c7e1
-	.long 0x50545013,0x61010ffa,0xd2968edc,0x00000000
+	.quad 0x466e6f3d86eaa9d2,0x4d9917cc1bab4bbf,0x000000008ec166e4,0x5c43c7e1785008e3
+	.quad 0x61010ffa50545013,0x00000000d2968edc
 	/* entry 14 */
-	.long 0x27ae27e8,0x63d09426,0x2badc50d,0x30cc563b,0xad813f10,0x00000000,0x52b348da,0xb3e6a093
-	.long 0x9c59b315,0x173acd56,0x7ab7b466,0x00000000
+	.quad 0x63d0942627ae27e8,0x30cc563b2badc50d,0x00000000ad813f10,0xb3e6a09352b348da
+	.quad 0x173acd569c59b315,0x000000007ab7b466
 	/* entry 15 */
-	.long 0xc0c5d159,0x559d8705,0xfb7bf9f2,0xc61b5845,0xbc6ea4e5,0x00000000,0x8a3ac724,0xb8c4ef42
-	.long 0xdae879f6,0xa0c56ad5,0xc85521da,0x00000000
+	.quad 0x559d8705c0c5d159,0xc61b5845fb7bf9f2,0x00000000bc6ea4e5,0xb8c4ef428a3ac724
+	.quad 0xa0c56ad5dae879f6,0x00000000c85521da
 	/* entry 16 */
-	.long 0x6e24023d,0x555b4ca6,0x30fe22a0,0xd8cb17b7,0x251f483b,0x00000000,0xb2e203e1,0xb6f789be
-	.long 0xeb01be98,0x0ade71fd,0x6b4158bb,0x00000000
+	.quad 0x555b4ca66e24023d,0xd8cb17b730fe22a0,0x00000000251f483b,0xb6f789beb2e203e1
+	.quad 0x0ade71fdeb01be98,0x000000006b4158bb
 	/* entry 17 */
-	.long 0x430cc0d9,0x6dd1c17f,0xd8a46160,0xf42240b0,0x03e5ee0d,0x00000000,0xd1647793,0x6a4f9ea3
-	.long 0x4909e16d,0x48cbf8bf,0xff6f452b,0x00000000
+	.quad 0x6dd1c17f430cc0d9,0xf42240b0d8a46160,0x0000000003e5ee0d,0x6a4f9ea3d1647793
+	.quad 0x48cbf8bf4909e16d,0x00000000ff6f452b
 	/* entry 18 */
-	.long 0x212612dd,0x55d91235,0x541427a2,0x1020d7bf,0xa61927ea,0x00000000,0x88081812,0x67b16af8
-	.long 0x72b434f4,0x4a6bcf2d,0xaa0e95bc,0x00000000
+	.quad 0x55d91235212612dd,0x1020d7bf541427a2,0x00000000a61927ea,0x67b16af888081812
+	.quad 0x4a6bcf2d72b434f4,0x00000000aa0e95bc
 	/* entry 19 */
-	.long 0x6db49163,0x2d7f3eb9,0xafb6225f,0x6fcbcc92,0x4d16cb78,0x00000000,0x31b40435,0x86f31fc6
-	.long 0x76f3992e,0xa96f4674,0x44dddaac,0x00000000
+	.quad 0x2d7f3eb96db49163,0x6fcbcc92afb6225f,0x000000004d16cb78,0x86f31fc631b40435
+	.quad 0xa96f467476f3992e,0x0000000044dddaac
 	/* entry 20 */
-	.long 0xdd10be05,0xd03b0368,0x92aa8373,0x098d9c84,0x7aeecdae,0x00000000,0x0acbfa44,0x0ed28230
-	.long 0xf25ad74e,0x1680c889,0xaeacbe26,0x00000000
+	.quad 0xd03b0368dd10be05,0x098d9c8492aa8373,0x000000007aeecdae,0x0ed282300acbfa44
+	.quad 0x1680c889f25ad74e,0x00000000aeacbe26
 	/* entry 21 */
-	.long 0x557712d4,0x5d369c64,0xa54d5731,0x0a6a851e,0xfbbb6e6b,0x00000000,0x68b874d8,0xa56bfcb0
-	.long 0x34ac0c05,0xec973d7d,0xdb442f4c,0x00000000
+	.quad 0x5d369c64557712d4,0x0a6a851ea54d5731,0x00000000fbbb6e6b,0xa56bfcb068b874d8
+	.quad 0xec973d7d34ac0c05,0x00000000db442f4c
 	/* entry 22 */
-	.long 0x46d22efc,0xee7a7eef,0x11c69177,0x34808d6f,0x52ffdc07,0x00000000,0x2a22ca70,0xe75979e6
-	.long 0x771d72d0,0x65a77418,0x20cb3645,0x00000000
+	.quad 0xee7a7eef46d22efc,0x34808d6f11c69177,0x0000000052ffdc07,0xe75979e62a22ca70
+	.quad 0x65a77418771d72d0,0x0000000020cb3645
 	/* entry 23 */
-	.long 0x4216a12a,0x084f1e88,0x5b1ecf09,0x1b0e55c5,0x246f24ab,0x00000000,0x1a288141,0x1e940383
-	.long 0x57884090,0x6d60c679,0x3371dcb6,0x00000000
+	.quad 0x084f1e884216a12a,0x1b0e55c55b1ecf09,0x00000000246f24ab,0x1e9403831a288141
+	.quad 0x6d60c67957884090,0x000000003371dcb6
 	/* entry 24 */
-	.long 0x10b9e914,0xc57ac047,0x02b7b61b,0x72a17e61,0x377e6581,0x00000000,0x136b2b05,0x0b225959
-	.long 0x4cfd420a,0x03fcb8ad,0x76e713e7,0x00000000
+	.quad 0xc57ac04710b9e914,0x72a17e6102b7b61b,0x00000000377e6581,0x0b225959136b2b05
+	.quad 0x03fcb8ad4cfd420a,0x0000000076e713e7
 	/* entry 25 */
-	.long 0x2f944803,0x6180f704,0x27fbef46,0x05989772,0x0bee3d46,0x00000000,0x8e4c6970,0xb6f5fca8
-	.long 0x23ea31d0,0x0bc8decf,0x6b94d22f,0x00000000
+	.quad 0x6180f7042f944803,0x0598977227fbef46,0x000000000bee3d46,0xb6f5fca88e4c6970
+	.quad 0x0bc8decf23ea31d0,0x000000006b94d22f
 	/* entry 26 */
-	.long 0xa8fff69d,0x92bea6a6,0xed27ecbd,0x6d2e5bae,0xbcad3561,0x00000000,0xb21658de,0xa66bcc55
-	.long 0xd7630115,0x9af8666a,0x1595080b,0x00000000
+	.quad 0x92bea6a6a8fff69d,0x6d2e5baeed27ecbd,0x00000000bcad3561,0xa66bcc55b21658de
+	.quad 0x9af8666ad7630115,0x000000001595080b
 	/* entry 27 */
-	.long 0xa2b157fe,0x68629ccc,0x7f487123,0xd3c00de3,0x57357f5c,0x00000000,0xdd904e2f,0x01558134
-	.long 0x8995e57d,0x5784837a,0x2c3f466f,0x00000000
+	.quad 0x68629ccca2b157fe,0xd3c00de37f487123,0x0000000057357f5c,0x01558134dd904e2f
+	.quad 0x5784837a8995e57d,0x000000002c3f466f
 	/* entry 28 */
-	.long 0xc52f1629,0xfaea29b6,0xb924865c,0x96516bb5,0x322b2f2a,0x00000000,0x5addb547,0x9d045f4d
-	.long 0xf136a1aa,0x0431d0ae,0xd8aa2a6e,0x00000000
+	.quad 0xfaea29b6c52f1629,0x96516bb5b924865c,0x00000000322b2f2a,0x9d045f4d5addb547
+	.quad 0x0431d0aef136a1aa,0x00000000d8aa2a6e
 	/* entry 29 */
-	.long 0x776d2486,0x2f25caf6,0x5475be95,0xc214d50e,0x9dcc96f8,0x00000000,0xed542ec5,0x3122bb59
-	.long 0x92c13ad3,0x43f847f3,0x45210f80,0x00000000
+	.quad 0x2f25caf6776d2486,0xc214d50e5475be95,0x000000009dcc96f8,0x3122bb59ed542ec5
+	.quad 0x43f847f392c13ad3,0x0000000045210f80
 	/* entry 30 */
-	.long 0xbd8a3569,0x236306da,0x7995d782,0x48e55fd3,0x3f300a43,0x00000000,0x4db6b768,0x0107b5b6
-	.long 0x987f31e2,0xa8ed087a,0xe50f5dee,0x00000000
+	.quad 0x236306dabd8a3569,0x48e55fd37995d782,0x000000003f300a43,0x0107b5b64db6b768
+	.quad 0xa8ed087a987f31e2,0x00000000e50f5dee
 	/* entry 31 */
-	.long 0xab98577b,0x71e83676,0x482c9c6e,0x352830ac,0x688737a3,0x00000000,0xe000ffaf,0x407384b4
-	.long 0x92f41d21,0x6adb1d30,0xa298d86f,0x00000000
+	.quad 0x71e83676ab98577b,0x352830ac482c9c6e,0x00000000688737a3,0x407384b4e000ffaf
+	.quad 0x6adb1d3092f41d21,0x00000000a298d86f
 	/* entry 32 */
-	.long 0xddca65b0,0xac6cbf1a,0xa2e94edd,0x9246eca4,0xb7fee037,0x00000000,0x9095f7c9,0x2dfc662a
-	.long 0x520b0775,0x23c590cc,0xf0968978,0x00000000
+	.quad 0xac6cbf1addca65b0,0x9246eca4a2e94edd,0x00000000b7fee037,0x2dfc662a9095f7c9
+	.quad 0x23c590cc520b0775,0x00000000f0968978
 	/* entry 33 */
-	.long 0xe3da1073,0x8e667bc6,0x1562a7b8,0x98d68703,0xef4ccf9e,0x00000000,0x551d5f98,0xeebddec3
-	.long 0xe21001f0,0x8c002314,0x697ccf19,0x00000000
+	.quad 0x8e667bc6e3da1073,0x98d687031562a7b8,0x00000000ef4ccf9e,0xeebddec3551d5f98
+	.quad 0x8c002314e21001f0,0x00000000697ccf19
 	/* entry 34 */
-	.long 0xce9da25b,0x74986488,0xfd041958,0xf5f3a550,0xa911507e,0x00000000,0xe81c4962,0xfa8fd280
-	.long 0x94fe725f,0x75279c47,0xe45e5b52,0x00000000
+	.quad 0x74986488ce9da25b,0xf5f3a550fd041958,0x00000000a911507e,0xfa8fd280e81c4962
+	.quad 0x75279c4794fe725f,0x00000000e45e5b52
 	/* entry 35 */
-	.long 0x4b4df7bc,0x0d289e10,0xed416b28,0x6b5a9669,0x281ae438,0x00000000,0x8ee1496b,0x228f6370
-	.long 0x77cd456f,0xb623de98,0xc47ce56a,0x00000000
+	.quad 0x0d289e104b4df7bc,0x6b5a9669ed416b28,0x00000000281ae438,0x228f63708ee1496b
+	.quad 0xb623de9877cd456f,0x00000000c47ce56a
 	/* entry 36 */
-	.long 0x5e5d467c,0xf0e9da81,0x489f4033,0x199f50fb,0x083a9e89,0x00000000,0x6e3a6a23,0x93d1952a
-	.long 0x1e6b912e,0x0f7cbe03,0x2d235333,0x00000000
+	.quad 0xf0e9da815e5d467c,0x199f50fb489f4033,0x00000000083a9e89,0x93d1952a6e3a6a23
+	.quad 0x0f7cbe031e6b912e,0x000000002d235333
 	/* entry 37 */
-	.long 0x9c954451,0xe90c107c,0x97fa6ffe,0x65af60a4,0x961d6fb2,0x00000000,0xf06e5b33,0xe1a597a5
-	.long 0xc111eed5,0x446dc911,0xf37af7ee,0x00000000
+	.quad 0xe90c107c9c954451,0x65af60a497fa6ffe,0x00000000961d6fb2,0xe1a597a5f06e5b33
+	.quad 0x446dc911c111eed5,0x00000000f37af7ee
 	/* entry 38 */
-	.long 0x62a80fc6,0x8e67edda,0x48ca8902,0x15627b7c,0x5467f1e9,0x00000000,0xd85d2cf0,0xeadb468d
-	.long 0x1046a24c,0x986c10c5,0x89ca9119,0x00000000
+	.quad 0x8e67edda62a80fc6,0x15627b7c48ca8902,0x000000005467f1e9,0xeadb468dd85d2cf0
+	.quad 0x986c10c51046a24c,0x0000000089ca9119
 	/* entry 39 */
-	.long 0x2c2232c2,0xfa686c98,0xf07460ec,0xde87544b,0xccd288da,0x00000000,0xa651e6a6,0x71a29f34
-	.long 0x189b3c53,0xbf79b154,0x9377d8c3,0x00000000
+	.quad 0xfa686c982c2232c2,0xde87544bf07460ec,0x00000000ccd288da,0x71a29f34a651e6a6
+	.quad 0xbf79b154189b3c53,0x000000009377d8c3
 	/* entry 40 */
-	.long 0xc4db763f,0xd1a2c11c,0x97b2a308,0xe229b2b0,0xf638ed80,0x00000000,0xbf172241,0x3e211793
-	.long 0x1e1e276a,0x5034590d,0xfd105b64,0x00000000
+	.quad 0xd1a2c11cc4db763f,0xe229b2b097b2a308,0x00000000f638ed80,0x3e211793bf172241
+	.quad 0x5034590d1e1e276a,0x00000000fd105b64
 	/* entry 41 */
-	.long 0xd79240f9,0x0e9ee404,0x279f15a0,0x4621d7b1,0x34601a05,0x00000000,0xb961748c,0xe2953414
-	.long 0x0edfd527,0xfecd5c99,0x1c201b18,0x00000000
+	.quad 0x0e9ee404d79240f9,0x4621d7b1279f15a0,0x0000000034601a05,0xe2953414b961748c
+	.quad 0xfecd5c990edfd527,0x000000001c201b18
 	/* entry 42 */
-	.long 0xc8fc8d41,0xd7be87bf,0xb31c7a59,0x357f75d5,0x80b5645d,0x00000000,0x8fe0ad40,0x2eaafb98
-	.long 0xba3ca107,0xb5f90e9f,0x7a522465,0x00000000
+	.quad 0xd7be87bfc8fc8d41,0x357f75d5b31c7a59,0x0000000080b5645d,0x2eaafb988fe0ad40
+	.quad 0xb5f90e9fba3ca107,0x000000007a522465
 	/* entry 43 */
-	.long 0x5d30ec11,0xd276e3a8,0x9e25dff2,0xfdb177c8,0xa8ab9ea7,0x00000000,0x4ef97c0e,0x9e559c4c
-	.long 0x07354c98,0x36de2502,0x2d145487,0x00000000
+	.quad 0xd276e3a85d30ec11,0xfdb177c89e25dff2,0x00000000a8ab9ea7,0x9e559c4c4ef97c0e
+	.quad 0x36de250207354c98,0x000000002d145487
 	/* entry 44 */
-	.long 0x42774fe1,0x8477c2cb,0x0de9c501,0x199b268d,0x139e1642,0x00000000,0x270d294f,0x2792adfa
-	.long 0xe8adb697,0x499dc231,0x061e5b62,0x00000000
+	.quad 0x8477c2cb42774fe1,0x199b268d0de9c501,0x00000000139e1642,0x2792adfa270d294f
+	.quad 0x499dc231e8adb697,0x00000000061e5b62
 	/* entry 45 */
-	.long 0x90886568,0x3b5b56c3,0xf86defc5,0x67c51e76,0x84743f38,0x00000000,0x39c69863,0xa4dcd51e
-	.long 0x3d34f4c0,0x147aeded,0x3a6d64f2,0x00000000
+	.quad 0x3b5b56c390886568,0x67c51e76f86defc5,0x0000000084743f38,0xa4dcd51e39c69863
+	.quad 0x147aeded3d34f4c0,0x000000003a6d64f2
 	/* entry 46 */
-	.long 0x2e1e7971,0xe348dd3c,0x10ed2d17,0x82a3e26d,0x14dec1b1,0x00000000,0x9b659330,0x2482359b
-	.long 0xd9b79fc0,0x403a21b3,0xd5d00944,0x00000000
+	.quad 0xe348dd3c2e1e7971,0x82a3e26d10ed2d17,0x0000000014dec1b1,0x2482359b9b659330
+	.quad 0x403a21b3d9b79fc0,0x00000000d5d00944
 	/* entry 47 */
-	.long 0x97125f41,0x99eaf193,0x9b9108cb,0x14c24bda,0x5c00abac,0x00000000,0x4e038fe0,0xbdd2a709
-	.long 0x032dfe45,0xe28823c3,0x8c9ef521,0x00000000
+	.quad 0x99eaf19397125f41,0x14c24bda9b9108cb,0x000000005c00abac,0xbdd2a7094e038fe0
+	.quad 0xe28823c3032dfe45,0x000000008c9ef521
 	.size mote_secp160r1_comb, 2304
 
 #elif defined(__ELF__) && defined(__linux__)

@@ -5,10 +5,7 @@
 #if MOTE_AVR_KERNELS
 
 /* See hash/sha256_internal.h. It wipes its own frame. */
-	.section .text.mote_sha256_compress,"ax",@progbits
-	.global mote_sha256_compress
-	.type mote_sha256_compress, @function
-mote_sha256_compress:
+FUNCTION mote_sha256_compress
 	push r2
 	push r3
 	push r4
@@ -438,7 +435,7 @@ mote_sha256_compress:
 	pop r3
 	pop r2
 	ret
-	.size mote_sha256_compress, .-mote_sha256_compress
+END mote_sha256_compress
 
 #elif defined(__ELF__) && defined(__linux__)
     .section .note.GNU-stack,"",%progbits

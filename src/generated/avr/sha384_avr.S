@@ -5,10 +5,7 @@
 #if MOTE_AVR_KERNELS
 
 /* See hash/sha384_internal.h. It wipes what it used. */
-	.section .text.mote_sha384_compress,"ax",@progbits
-	.global mote_sha384_compress
-	.type mote_sha384_compress, @function
-mote_sha384_compress:
+FUNCTION mote_sha384_compress
 	push r2
 	push r3
 	push r4
@@ -738,7 +735,7 @@ mote_sha384_compress:
 	movw r20, r0
 	movw r22, r0
 	ret
-	.size mote_sha384_compress, .-mote_sha384_compress
+END mote_sha384_compress
 
 #elif defined(__ELF__) && defined(__linux__)
     .section .note.GNU-stack,"",%progbits

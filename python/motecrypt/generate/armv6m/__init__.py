@@ -24,21 +24,21 @@ from motecrypt.generate.armv6m.sha256 import compression_parts
 from motecrypt.generate.armv6m.sha384 import compression_routines
 from motecrypt.generate.armv6m.small import small_routines
 from motecrypt.generate.backend import Backend
-from motecrypt.generate.constants import Table, curve_tables, hex_rows, portable_radix
+from motecrypt.generate.constants import Table, curve_tables, data_rows, portable_radix
 from motecrypt.generate.formula import Formula
 from motecrypt.generate.sharing import SHARED_FILE, Sharing
-from motecrypt.generate.text import labelled
+from motecrypt.generate.text import labelled, tabbed
 
 
 def _data(table: Table) -> str:
     rows = []
     for caption, data in table.pieces:
-        rows += [f"/* {caption} */", *(f".byte {row}" for row in hex_rows(data))]
+        rows += [f"/* {caption} */", *data_rows(data)]
     return data_section(table.symbol, "In this back end's representation.", rows)
 
 
 def _file(summary: str, parts: Iterable[Routine | str]) -> str:
-    body = "\n".join(map(str, parts))
+    body = tabbed("\n".join(map(str, parts)))
     return labelled(
         summary,
         f"""#include "port/cpu.h"
@@ -80,7 +80,7 @@ def _sources() -> dict[str, str]:
         ),
         SHARED_FILE: labelled(
             "Point formulas on the Cortex-M, which each tuned curve's file includes.",
-            "\n".join(formulas.common),
+            tabbed("\n".join(formulas.common)),
         ),
         **{f"{curve.name}_armv6m.S": _curve_source(curve, formulas) for curve in RADIXES},
     }

@@ -1,6 +1,6 @@
 """The tuned back end for AVR parts with a multiplier."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -19,10 +19,10 @@ from motecrypt.generate.avr.rsa_reduction import reduction_kernels
 from motecrypt.generate.avr.sha256 import compression_kernel
 from motecrypt.generate.avr.small import small_multiply
 from motecrypt.generate.backend import Backend
-from motecrypt.generate.constants import Table, curve_tables
+from motecrypt.generate.constants import Table, curve_tables, data_rows
 from motecrypt.generate.formula import Formula
 from motecrypt.generate.layout import register_bytes
-from motecrypt.generate.text import labelled
+from motecrypt.generate.text import labelled, tabbed
 
 
 @dataclass(frozen=True)
@@ -52,13 +52,6 @@ TUNED_FIELDS = {
 }
 
 
-def _rows(data: bytes) -> Iterator[str]:
-    directive, unit = ("word", 2) if len(data) % 4 else ("long", 4)
-    values = [f"0x{data[i : i + unit][::-1].hex()}" for i in range(0, len(data), unit)]
-    for start in range(0, len(values), 8):
-        yield f"    .{directive} {','.join(values[start : start + 8])}"
-
-
 def _data(table: Table) -> str:
     lines = [
         f'    .section .progmem.data.{table.symbol},"a",@progbits',
@@ -67,17 +60,12 @@ def _data(table: Table) -> str:
         f"{table.symbol}:",
     ]
     for caption, data in table.pieces:
-        lines += [f"    /* {caption} */", *_rows(data)]
+        lines += [f"    {row}" for row in (f"/* {caption} */", *data_rows(data))]
     return "\n".join([*lines, f"    .size {table.symbol}, {table.size}\n"])
 
 
-def _tabbed(text: str) -> str:
-    """Indent with tabs, which saves a sixth of the text."""
-    return text.replace("\n    ", "\n\t")
-
-
 def assembly_file(summary: str, parts: Iterable[Routine | str]) -> str:
-    body = _tabbed("\n".join(map(str, parts)))
+    body = tabbed("\n".join(p if isinstance(p, str) else p.in_library() for p in parts))
     return labelled(
         summary,
         f"""#include "port/avr_assembly.h"
@@ -109,7 +97,7 @@ def _sources() -> dict[str, str]:
     return {
         formulas.SHARED_FILE: labelled(
             "Point formulas in AVR assembly, which each curve's file includes.",
-            _tabbed(formulas.shared_formulas(curves)),
+            tabbed(formulas.shared_formulas(curves)),
         ),
         "kernels_avr.S": assembly_file("Loops that serve every curve, on the AVR.", loop_kernels()),
         "polynomial_avr.S": assembly_file(

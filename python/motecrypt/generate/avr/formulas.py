@@ -25,7 +25,53 @@ _ANY_CURVE, _ANY_WIDTH = "CURVE", "WIDTH"
 
 _RESULT = R[24]
 
-"""These set up their own pointers. The rest pass register numbers, in half the flash."""
+_SAVED = [register.number for register in CALL_SAVED]
+
+_MACROS = rf"""/* Points the pair at low to a register of the file. */
+.macro POINT low, number
+    movw \low, r28
+    subi \low, lo8(-\number * {_ANY_WIDTH})
+    sbci \low + 1, hi8(-\number * {_ANY_WIDTH})
+.endm
+
+/* Gives a numbered kernel the registers a, b and r, where it has them. */
+.macro NUMBERS a, b, r
+    ldi r26, \a
+    .ifnb \b
+    ldi r30, \b
+    .endif
+    .ifnb \r
+    ldi r24, \r
+    .endif
+.endm
+
+/* Starts a mote_formulas function. */
+.macro DISPATCH
+    .irp saved, {", ".join(map(str, _SAVED))}
+    push \saved
+    .endr
+    movw r28, r24
+    bst r20, 0
+.endm
+
+/* Runs the formula if it has the number in r22. */
+.macro CASE number, formula
+    cpi r22, \number
+    brne 1f
+    FAR_CALL \formula
+    rjmp 2f
+1:
+.endm
+
+.macro RETURN_TO_C
+2:
+    .irp saved, {", ".join(map(str, reversed(_SAVED)))}
+    pop \saved
+    .endr
+    clr r1
+    ret
+.endm
+"""
 
 
 def _arguments(operation: Operation) -> dict[Reg, Register]:
@@ -33,36 +79,37 @@ def _arguments(operation: Operation) -> dict[Reg, Register]:
     return arguments if operation.result is None else arguments | {_RESULT: operation.result}
 
 
-def _set_pointers(code: Routine, arguments: dict[Reg, Register], width: int | str) -> None:
+def _set_pointers(code: Routine, arguments: dict[Reg, Register]) -> None:
     done: dict[Register, Reg] = {}
     for pointer, register in arguments.items():
-        code("movw", pointer, done.get(register, YL))
-        if register not in done:
-            code("subi", pointer, f"lo8(-{register.value} * {width})")
-            code("sbci", R[pointer.number + 1], f"hi8(-{register.value} * {width})")
+        if register in done:
+            code("movw", pointer, done[register])
+        else:
+            code("POINT", pointer.number, register.value)
             done[register] = pointer
 
 
-def _formula(prefix: str, group: str, item: Formula, width: int | str, *, direct: bool) -> Routine:
+def _formula(prefix: str, group: str, item: Formula, *, direct: bool) -> Routine:
+    """A direct one sets up its own pointers. The rest pass register numbers, in half the flash."""
     code = Routine(f"{prefix}_{group}_{item.name}", item.summary)
     for operation in item.operations:
         code.comment(str(operation))
         kernel = f"{prefix}_{operation.kind}"
         if direct:
-            _set_pointers(code, _arguments(operation), width)
+            _set_pointers(code, _arguments(operation))
         else:
             kernel += "_numbered"
-            for pointer, register in _arguments(operation).items():
-                code("ldi", pointer, register.value)
+            numbers = {pointer: r.value for pointer, r in _arguments(operation).items()}
+            code("NUMBERS", *(numbers.get(pointer, "") for pointer in (XL, ZL, _RESULT)))
         code("FAR_JUMP" if operation is item.operations[-1] else "FAR_CALL", kernel)
     if not item.operations:
         code("ret")
     return code
 
 
-def _numbered_kernels(prefix: str, width: int | str, items: tuple[Formula, ...]) -> list[Routine]:
+def _numbered_kernels(prefix: str, items: tuple[Formula, ...]) -> list[Routine]:
     locate = Routine(f"{prefix}_locate", "Turns register numbers in r26, r30 and r24 to pointers.")
-    locate("ldi", R[16], width)
+    locate("ldi", R[16], _ANY_WIDTH)
     for low in (XL, ZL, _RESULT):
         locate("mul", low, R[16])
         locate("movw", low, YL)
@@ -83,29 +130,18 @@ def _numbered_kernels(prefix: str, width: int | str, items: tuple[Formula, ...])
 
 def _dispatcher(prefix: str, name: str, group: str, items: Mapping[int, Formula]) -> Routine:
     code = Routine(f"{prefix}_{name}_formulas", "A mote_formulas function: see field/engine.h.")
-    with code.saving(CALL_SAVED):
-        code("movw", YL, R[24])
-        code("bst", R[20], 0)
-        for number, item in items.items():
-            code("cpi", R[22], number)
-            code("brne", code.label(f"not_{item.role}"))
-            code("FAR_CALL", f"{prefix}_{group}_{item.name}")
-            code("rjmp", code.label("done"))
-            code.mark(f"not_{item.role}")
-        code.mark("done")
-    code("clr", R[1])
-    code("ret")
+    code("DISPATCH")
+    for number, item in items.items():
+        code("CASE", number, f"{prefix}_{group}_{item.name}")
+    code("RETURN_TO_C")
     return code
 
 
-def formula_routines(curve: Curve, prefix: str, width: int | str) -> list[Routine]:
+def _formula_routines(curve: Curve, prefix: str) -> list[Routine]:
     items = weierstrass.formulas(curve)
     return [
-        *_numbered_kernels(prefix, width, items),
-        *(
-            _formula(prefix, "formula", f, width, direct=f.role in weierstrass.IN_LOOPS)
-            for f in items
-        ),
+        *_numbered_kernels(prefix, items),
+        *(_formula(prefix, "formula", f, direct=f.role in weierstrass.IN_LOOPS) for f in items),
         *(
             _dispatcher(prefix, name, "formula", {weierstrass.number(f): f for f in members})
             for name, members in weierstrass.formula_sets(curve).items()
@@ -131,8 +167,8 @@ def shared_formulas(curves: Sequence[Curve]) -> str:
     """Return each routine once. One that only some curves use stands under a condition."""
     users: dict[str, list[Curve]] = {}
     for curve in curves:
-        for routine in formula_routines(curve, _ANY_CURVE, _ANY_WIDTH):
-            text = re.sub(rf"\b{_ANY_CURVE}_(\w+)", rf"{_ANY_CURVE}(\1)", str(routine))
+        for routine in _formula_routines(curve, _ANY_CURVE):
+            text = re.sub(rf"\b{_ANY_CURVE}_(\w+)", rf"{_ANY_CURVE}(\1)", routine.in_library())
             users.setdefault(text, []).append(curve)
 
     def guarded(text: str, chosen: list[Curve]) -> str:
@@ -145,13 +181,16 @@ def shared_formulas(curves: Sequence[Curve]) -> str:
             condition = " && ".join(f"!defined({_selector(curve)})" for curve in others)
         return f"#if {condition}\n{text}#endif\n"
 
-    return "\n".join(guarded(*item) for item in users.items())
+    return "\n".join([_MACROS, *(guarded(*item) for item in users.items())])
 
 
-def extra_formula_routines(curve: Curve, name: str, items: Mapping[int, Formula]) -> list[Routine]:
+def extra_formula_routines(
+    curve: Curve, name: str, items: Mapping[int, Formula]
+) -> list[Routine | str]:
     """Return a set of formulas that is not the library's."""
-    prefix, width = f"mote_{curve.name}", register_bytes(curve)
+    prefix = f"mote_{curve.name}"
     return [
-        *(_formula(prefix, name, item, width, direct=True) for item in items.values()),
+        f"#define {_ANY_WIDTH} {register_bytes(curve)}\n\n{_MACROS}",
+        *(_formula(prefix, name, item, direct=True) for item in items.values()),
         _dispatcher(prefix, name, name, items),
     ]

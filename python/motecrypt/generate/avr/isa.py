@@ -125,10 +125,20 @@ class Routine(Labelling):
     def as_macro(self) -> Macro:
         return Macro(self.name, (), self.contract, tuple(self.lines))
 
-    def __str__(self) -> str:
+    def _heading(self) -> str:
         contract = "\n * ".join(line.strip() for line in self.contract.strip().splitlines())
+        return f"/* {contract} */"
+
+    def in_library(self) -> str:
+        """As str, but with the macros of port/avr_assembly.h."""
+        start = (
+            f"LOCAL_FUNCTION {self.name}, {self.beside}" if self.beside else f"FUNCTION {self.name}"
+        )
+        return "\n".join([self._heading(), start, *map(str, self.lines), f"END {self.name}\n"])
+
+    def __str__(self) -> str:
         head = [
-            f"/* {contract} */",
+            self._heading(),
             f'    .section .text.{self.beside or self.name},"ax",@progbits',
             *([] if self.beside else [f"    .global {self.name}"]),
             f"    .type {self.name}, @function",

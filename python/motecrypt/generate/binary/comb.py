@@ -5,6 +5,7 @@ from functools import cache
 
 from motecrypt.binary_curves import BinaryCurve
 from motecrypt.generate.comb import TEETH, SignedComb
+from motecrypt.generate.constants import element_macro, element_row
 from motecrypt.generate.layout import register_bytes
 from motecrypt.group import Point
 
@@ -52,18 +53,10 @@ def parameters(curve: BinaryCurve) -> dict[str, int]:
 def comb_array(curve: BinaryCurve) -> str:
     """Return the C that defines the base point's comb, with one element of the field a line."""
     comb, width, symbol = base_comb(curve), register_bytes(curve), f"mote_{curve.name}_comb"
-    names = [f"w{index}" for index in range(width // 4)]
-
-    def line(value: int) -> str:
-        return f"E({value.to_bytes(width, 'big').hex(',', 4)}),"
-
-    lines = [line(value) for value in (shift(curve), *comb.coordinates(curve.base))]
+    values = (shift(curve), *comb.coordinates(curve.base))
+    lines = [element_row(value.to_bytes(width, "little")) for value in values]
     body = "\n".join(lines)
-    return f"""/* E lays out an element's hexadecimal words as little-endian bytes. */
-#define W(w) (w) & 255, (w) >> 8 & 255, (w) >> 16 & 255, (w) >> 24
-#define E({", ".join(reversed(names))}) \\
-    {", ".join(f"W(0x##{name}##UL)" for name in names)}
-
+    return f"""{element_macro(width)}
 /* The shift, and then each entry's x and lambda. */
 const uint8_t {symbol}[{width * len(lines)}] MOTE_IN_FLASH({symbol}) = {{
 {body}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from motecrypt.generate.constants import Table, hex_rows
+from motecrypt.generate.constants import Table
 from motecrypt.generate.text import NOTICE
 
 Operand = int | str
@@ -172,13 +172,17 @@ class Routine:
         return "\n".join([*_comment(self.contract), f"{self.symbol}::", *map(str, self.lines), ""])
 
 
+def _data_row(data: bytes) -> str:
+    """A .dw is big-endian, so its digits stand in the order of memory."""
+    directive, unit = ("db", 1) if len(data) % 2 else ("dw", 2)
+    return f"\t.{directive} 0x{data.hex(' ', unit).replace(' ', ',0x')}"
+
+
 def _data(table: Table) -> str:
     lines = ["\t.area CONST (CODE)", f"_{table.symbol}::"]
     for caption, data in table.pieces:
-        lines += [
-            f"\t; {caption}",
-            *(f"\t.db {row.replace(' ', '')}" for row in hex_rows(data)),
-        ]
+        rows = (_data_row(data[at : at + 24]) for at in range(0, len(data), 24))
+        lines += [f"\t; {caption}", *rows]
     return "\n".join([*lines, ""])
 
 

@@ -5,7 +5,13 @@ from functools import partial
 
 from motecrypt.curves import CURVES, P192, P224, P256, SECP160R1, Curve
 from motecrypt.generate.backend import Backend
-from motecrypt.generate.constants import Table, curve_tables, portable_radix, sha256_tables
+from motecrypt.generate.constants import (
+    Table,
+    curve_tables,
+    data_rows,
+    portable_radix,
+    sha256_tables,
+)
 from motecrypt.generate.formula import Formula
 from motecrypt.generate.hashes import sha384_tables
 from motecrypt.generate.layout import register_bytes
@@ -27,7 +33,7 @@ from motecrypt.generate.msp430.rsa_columns import column_kernels
 from motecrypt.generate.msp430.sha256 import SHA256
 from motecrypt.generate.msp430.sha384 import SHA384
 from motecrypt.generate.sharing import SHARED_FILE, Sharing
-from motecrypt.generate.text import header, labelled
+from motecrypt.generate.text import header, labelled, tabbed
 
 MULTIPLIER_ADDRESSES = (0x130, 0x4C0)
 """The first is the default. The 5xx, 6xx and FRAM families have the second."""
@@ -52,14 +58,12 @@ def _data(table: Table) -> str:
         f"{symbol}:",
     ]
     for caption, data in table.pieces:
-        items = [f"0x{data[i + 1]:02x}{data[i]:02x}" for i in range(0, len(data), 2)]
-        lines.append(f"    /* {caption} */")
-        lines += [f"    .word {','.join(items[i : i + 12])}" for i in range(0, len(items), 12)]
+        lines += [f"    {row}" for row in (f"/* {caption} */", *data_rows(data))]
     return "\n".join([*lines, f"    .size {symbol}, {table.size}\n"])
 
 
 def _text(parts: Iterable[Routine | str]) -> str:
-    return "\n".join(map(str, parts)).replace("\n    ", "\n\t")
+    return tabbed("\n".join(map(str, parts)))
 
 
 def assembly_file(
