@@ -59,6 +59,27 @@
 #define MOTE_AVR_KERNELS 0
 #endif
 
+/* What an AVR's extension replaces of the curve with so many bits. */
+#ifndef MOTE_AVR_EXTENDED_PRODUCTS
+#define MOTE_AVR_EXTENDED_PRODUCTS(bits) 0
+#endif
+#ifndef MOTE_AVR_EXTENDED_SUMS
+#define MOTE_AVR_EXTENDED_SUMS(bits) 0
+#endif
+#ifndef MOTE_AVR_EXTENDED_TABLES
+#define MOTE_AVR_EXTENDED_TABLES(bits) 0
+#endif
+
+#if defined(MOTE_AVR_MULACC) + defined(MOTE_AVR_CARRY_MULACC) + defined(MOTE_AVR_BITSERIAL) > 1
+#error "a core has one extension: give one of MOTE_AVR_MULACC, _CARRY_MULACC and _BITSERIAL"
+#elif !MOTE_AVR_KERNELS && \
+    (defined(MOTE_AVR_MULACC) || defined(MOTE_AVR_CARRY_MULACC) || defined(MOTE_AVR_BITSERIAL))
+#error "MOTE_AVR_MULACC, _CARRY_MULACC and _BITSERIAL are for motecrypt's AVR core alone"
+#elif (defined(MOTE_AVR_MULACC) && MOTE_AVR_MULACC + 0 != 1) || \
+    (defined(MOTE_AVR_CARRY_MULACC) && MOTE_AVR_CARRY_MULACC + 0 != 1)
+#error "MOTE_AVR_MULACC and MOTE_AVR_CARRY_MULACC take no value: to turn one off, leave it out"
+#endif
+
 /* Whether constants may lie above 64 KB, beyond the reach of a pointer. */
 #ifndef MOTE_FAR_FLASH
 #define MOTE_FAR_FLASH 0

@@ -11,6 +11,7 @@
  * Overlap: r may be a or b.
  * Timing:  the same for all operands and masks. */
 
+#if !MOTE_AVR_EXTENDED_PRODUCTS(192)
 /* (Y) = (X) * (Z), on 96 bits. It keeps Y and Z. The high half's place is only scratch:
  * that half is left in r8 r12 r13 r7 r6 r26 r20 r21 r17 r24 r25 r27. */
 LOCAL_FUNCTION mote_p192_mul_half, mote_p192_mul
@@ -2056,6 +2057,9 @@ FUNCTION mote_p192_sqr
 	ret
 END mote_p192_sqr
 
+#endif
+
+#if !MOTE_AVR_EXTENDED_SUMS(192)
 /* r = a + b modulo p. */
 FUNCTION mote_p192_add
 	movw r22, r28
@@ -2351,6 +2355,8 @@ FUNCTION mote_p192_sub
 	movw r28, r22
 	ret
 END mote_p192_sub
+
+#endif
 
 /* r = a modulo p, below p, in the whole register. */
 FUNCTION mote_p192_reduce
@@ -2648,6 +2654,7 @@ FUNCTION mote_p192_small_multiply
 	ret
 END mote_p192_small_multiply
 
+#if !MOTE_AVR_EXTENDED_TABLES(192)
 	.section .progmem.data.mote_p192_constants,"a",@progbits
 	.global mote_p192_constants
 	.type mote_p192_constants, @object
@@ -2833,6 +2840,8 @@ mote_p192_comb:
 	.quad 0x92cd2cb4a192ff44,0x12b54dfabf24a233,0x77ae565922c6f084,0x51362c73bacf5e7c
 	.quad 0x5e32bd7379c0eb93,0xe4c5284f10b18795
 	.size mote_p192_comb, 2304
+
+#endif
 
 #elif defined(__ELF__) && defined(__linux__)
     .section .note.GNU-stack,"",%progbits

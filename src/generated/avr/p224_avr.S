@@ -11,6 +11,7 @@
  * Overlap: r may be a or b.
  * Timing:  the same for all operands and masks. */
 
+#if !MOTE_AVR_EXTENDED_PRODUCTS(224)
 /* (Y) = (X) * (Z), on 112 bits. It keeps Y and Z. The high half's place is only scratch:
  * that half is left in r15 r19 r26 r27 r20 r21 r14 r18 r2 r3 r6 r7 r8 r9. */
 LOCAL_FUNCTION mote_p224_mul_half, mote_p224_mul
@@ -2660,6 +2661,9 @@ FUNCTION mote_p224_sqr
 	ret
 END mote_p224_sqr
 
+#endif
+
+#if !MOTE_AVR_EXTENDED_SUMS(224)
 /* r = a + b modulo p. */
 FUNCTION mote_p224_add
 	movw r22, r28
@@ -3012,6 +3016,8 @@ FUNCTION mote_p224_sub
 	ret
 END mote_p224_sub
 
+#endif
+
 /* r = a modulo p, below p, in the whole register. */
 FUNCTION mote_p224_reduce
 	ldi r18, 0
@@ -3314,6 +3320,7 @@ FUNCTION mote_p224_small_multiply
 	ret
 END mote_p224_small_multiply
 
+#if !MOTE_AVR_EXTENDED_TABLES(224)
 	.section .progmem.data.mote_p224_constants,"a",@progbits
 	.global mote_p224_constants
 	.type mote_p224_constants, @object
@@ -3499,6 +3506,8 @@ mote_p224_comb:
 	.quad 0x8687952ba687257e,0x560168e9563802ab,0xf6b4a07a880471ee,0x45656e3cc698c55c
 	.quad 0x80f5de401154edc1,0x38bf05bc42a07bf8,0x13cc20accd6c84c1
 	.size mote_p224_comb, 2688
+
+#endif
 
 #elif defined(__ELF__) && defined(__linux__)
     .section .note.GNU-stack,"",%progbits

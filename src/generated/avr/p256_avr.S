@@ -11,6 +11,7 @@
  * Overlap: r may be a or b.
  * Timing:  the same for all operands and masks. */
 
+#if !MOTE_AVR_EXTENDED_PRODUCTS(256)
 /* (Y) = (X) * (Z), on 128 bits. It keeps Y and Z. The high half's place is only scratch:
  * that half is left in r12 r13 r2 r3 r14 r15 r26 r27 r4 r5 r6 r7 r8 r9 r16 r17. */
 LOCAL_FUNCTION mote_p256_mul_half, mote_p256_mul
@@ -3032,6 +3033,9 @@ FUNCTION mote_p256_sqr
 	ret
 END mote_p256_sqr
 
+#endif
+
+#if !MOTE_AVR_EXTENDED_SUMS(256)
 /* r = a + b modulo p. */
 FUNCTION mote_p256_add
 	movw r22, r28
@@ -3431,6 +3435,8 @@ FUNCTION mote_p256_sub
 	ret
 END mote_p256_sub
 
+#endif
+
 /* r = a modulo p, below p, in the whole register. */
 FUNCTION mote_p256_reduce
 	ldi r18, 0
@@ -3755,6 +3761,7 @@ FUNCTION mote_p256_small_multiply
 	ret
 END mote_p256_small_multiply
 
+#if !MOTE_AVR_EXTENDED_TABLES(256)
 	.section .progmem.data.mote_p256_constants,"a",@progbits
 	.global mote_p256_constants
 	.type mote_p256_constants, @object
@@ -3988,6 +3995,8 @@ mote_p256_comb:
 	.quad 0xfa97927059aafde2,0x24157966b39d0874,0x626385593128918c,0xdc520f07ad760b1a
 	.quad 0x367f3dc847036e70,0x2322404a3406a6cc,0x712d00358718b764,0x3fa946d4ab23c03a
 	.size mote_p256_comb, 4096
+
+#endif
 
 #elif defined(__ELF__) && defined(__linux__)
     .section .note.GNU-stack,"",%progbits

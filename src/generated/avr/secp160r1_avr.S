@@ -11,6 +11,7 @@
  * Overlap: r may be a or b.
  * Timing:  the same for all operands and masks. */
 
+#if !MOTE_AVR_EXTENDED_PRODUCTS(160)
 /* r = a * b modulo p. */
 FUNCTION mote_secp160r1_mul
 	push r24
@@ -2950,6 +2951,9 @@ FUNCTION mote_secp160r1_sqr
 	ret
 END mote_secp160r1_sqr
 
+#endif
+
+#if !MOTE_AVR_EXTENDED_SUMS(160)
 /* r = a + b modulo p. */
 FUNCTION mote_secp160r1_add
 	movw r22, r28
@@ -3201,6 +3205,8 @@ FUNCTION mote_secp160r1_sub
 	movw r28, r22
 	ret
 END mote_secp160r1_sub
+
+#endif
 
 /* r = a modulo p, below p, in the whole register. */
 FUNCTION mote_secp160r1_reduce
@@ -3477,6 +3483,7 @@ FUNCTION mote_secp160r1_small_multiply
 	ret
 END mote_secp160r1_small_multiply
 
+#if !MOTE_AVR_EXTENDED_TABLES(160)
 	.section .progmem.data.mote_secp160r1_constants,"a",@progbits
 	.global mote_secp160r1_constants
 	.type mote_secp160r1_constants, @object
@@ -3662,6 +3669,8 @@ mote_secp160r1_comb:
 	.quad 0x99eaf19397125f41,0x14c24bda9b9108cb,0x000000005c00abac,0xbdd2a7094e038fe0
 	.quad 0xe28823c3032dfe45,0x000000008c9ef521
 	.size mote_secp160r1_comb, 2304
+
+#endif
 
 #elif defined(__ELF__) && defined(__linux__)
     .section .note.GNU-stack,"",%progbits

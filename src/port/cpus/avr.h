@@ -24,6 +24,12 @@
 #define MOTE_ASM_SHA384
 #endif
 
+/* An instruction-set extension replaces parts of secp160r1, P-192, P-224 and P-256, which are named
+ * here by their bits: mul and sqr, add and sub, and the tables that carry the field's radix. */
+#if defined(MOTE_AVR_MULACC) || defined(MOTE_AVR_CARRY_MULACC)
+#define MOTE_AVR_EXTENDED_PRODUCTS(bits) 1
+#endif
+
 #ifdef __AVR_HAVE_ELPM__
 #define MOTE_FAR_FLASH 1
 #endif

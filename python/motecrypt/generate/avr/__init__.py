@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from motecrypt.curves import CURVES, P256, Curve
+from motecrypt.curves import CURVES, P192, P224, P256, SECP160R1, Curve
 from motecrypt.generate.avr import formulas, p256_linear, p256_multiply, sha384
 from motecrypt.generate.avr.binary_arithmetic import TUNED_BINARY_FIELDS
 from motecrypt.generate.avr.binary_ladder import binary_field_parts
@@ -51,6 +51,9 @@ TUNED_FIELDS = {
     **_folding("p384", 48, {0: 1, 4: -1, 12: 1, 16: 1}),
 }
 
+EXTENDED_CURVES = (SECP160R1, P192, P224, P256)
+"""Those whose kernels an instruction-set extension may replace."""
+
 
 def _data(table: Table) -> str:
     lines = [
@@ -79,15 +82,27 @@ def assembly_file(summary: str, parts: Iterable[Routine | str]) -> str:
     )
 
 
+def _unless_replaced(
+    curve: Curve, part: str, items: Iterable[Routine | str]
+) -> list[Routine | str]:
+    """Leave these out where an extension has its own PRODUCTS, SUMS or TABLES: see cpus/avr.h."""
+    if curve not in EXTENDED_CURVES:
+        return list(items)
+    return [f"#if !MOTE_AVR_EXTENDED_{part}({curve.p.bit_length()})", *items, "#endif\n"]
+
+
 def curve_source(curve: Curve, field: TunedField) -> str:
     prefix, width = f"mote_{curve.name}", register_bytes(curve)
+    kernels = [routine for make in field.kernels for routine in make(prefix)]
+    sums = [routine for routine in kernels if routine.name.endswith(("_add", "_sub"))]
     parts: list[Routine | str] = [
         formulas.CONVENTION,
-        *(routine for make in field.kernels for routine in make(prefix)),
+        *_unless_replaced(curve, "PRODUCTS", (item for item in kernels if item not in sums)),
+        *_unless_replaced(curve, "SUMS", sums),
         *element_kernels(prefix, curve.p.to_bytes(curve.field_bytes, "little"), width),
         formulas.inclusion(curve),
         small_multiply(prefix, width, curve.p),
-        *map(_data, curve_tables(curve, field.radix)),
+        *_unless_replaced(curve, "TABLES", map(_data, curve_tables(curve, field.radix))),
     ]
     return assembly_file(f"{curve.title} on the AVR: field kernels, formulas and tables.", parts)
 
