@@ -82,13 +82,13 @@ def test_each_other_curves_table_of_version_1(curve):
     assert precomputed_table(curve, point, 1, teeth=5) == table
 
 
-@pytest.mark.parametrize("fill", [b"\0", b"\xff"])
+@pytest.mark.parametrize("fill", [b"\0\0", b"\xff\xff", b"\x39\xe3"])
 @pytest.mark.parametrize(("tables", "teeth"), [(2, 6), (4, 5)])
 def test_erased_entries_allow_no_forgery(fast_api, fill, tables, teeth):
     """Each u2 reads two equal entries of a column with opposite signs, so that they cancel."""
     curve = fast_api.curve
     table = precomputed_table(curve, curve.base, tables, teeth)
-    erased = table[:8].ljust(len(table), fill)
+    erased = table[:8] + fill * (len(table) // 2 - 4)
     span = teeth * -(-curve.n.bit_length() // (teeth * tables))
     alternating = sum((1 << span) - 1 << span * part for part in range(1, tables, 2))
     for u2 in (1, (2 * alternating + 1) % (1 << curve.n.bit_length() - 1)):

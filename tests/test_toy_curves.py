@@ -8,7 +8,6 @@ import pytest
 from motecrypt.api import CurveApi, Status, TapeRng
 from motecrypt.curves import P256
 from motecrypt.generate.comb import Comb
-from motecrypt.generate.layout import register_bytes
 from motecrypt.precompute import precomputed_table
 from support import model
 from support.exhaustive import comb_misses, verification_misses
@@ -83,17 +82,7 @@ def test_precomputed_verification(curve, tables):
     api = CurveApi(host(32), curve)
 
     def verify(signature, public, digest):
-        stored = table(curve, tuple(public[1:]), tables)
-        status = api.verify_precomputed(signature, stored, digest)
-        if status == Status.BAD_PUBLIC_KEY and looks_erased(stored):
-            return api.verify(signature, public, digest)
-        return status
-
-    def looks_erased(stored):
-        """In so small a field, a true entry can have equal halves."""
-        width = register_bytes(curve)
-        halves = [stored[at : at + width] for at in range(8, len(stored), width)]
-        return any(x == y for x, y in zip(halves[::2], halves[1::2], strict=True))
+        return api.verify_precomputed(signature, table(curve, tuple(public[1:]), tables), digest)
 
     table = cache(precomputed_table)
     assert not list(verification_misses(api, [1, 2, curve.n - 1, 17], verify))

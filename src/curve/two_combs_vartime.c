@@ -7,12 +7,12 @@
 
 enum { RECODE, DOUBLE, BASE, KEY, CHECK };
 
-/* Gives whether PX equals PY, as in erased flash. Such entries are all alike, so they can cancel
- * in pairs. That leaves a sum that is on the curve, and owes nothing to the key. */
+/* Gives whether PX and PY repeat two bytes, as erased flash does. Such entries are all alike, so
+ * they can cancel in pairs. That leaves a sum that is on the curve, and owes nothing to the key. */
 static bool is_blank_entry(mote_engine *e) {
-    const mote_word *x = mote_register(e, MOTE_PX);
-    for (uint8_t left = e->words; left != 0; left--, x++) {
-        if (x[0] != x[e->words]) {
+    const uint8_t *bytes = (const uint8_t *)mote_register(e, MOTE_PX);
+    for (uint8_t left = (uint8_t)(2 * MOTE_WORD_BYTES * e->words - 2); left != 0; left--, bytes++) {
+        if (bytes[0] != bytes[2]) {
             return false;
         }
     }
