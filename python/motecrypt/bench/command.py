@@ -21,10 +21,12 @@ from motecrypt.curves import ALL_CURVES, CURVES, AnyCurve
 from motecrypt.errors import CheckError, DoesNotFit, UserError
 from motecrypt.hardware import family
 from motecrypt.hardware import report as hardware_report
+from motecrypt.hardware.cores.rows import CoreBench
 from motecrypt.hardware.report import record as hardware_rows
+from motecrypt.hardware.report.cores import every_metric
 from motecrypt.hardware.report.tables import CAVEAT, side_by_side
 from motecrypt.keys.named_curves import find_curve
-from motecrypt.simulate.targets import ATMEGA128, TARGETS, Target, find_target
+from motecrypt.simulate.targets import ATMEGA128, CORES, TARGETS, Target, find_target
 from motecrypt.sources import library_root
 from motecrypt.terminal import console, json_option, tell
 
@@ -35,6 +37,8 @@ _CURVE_GROUPS: dict[str, Sequence[AnyCurve]] = {
     "binary": BINARY_CURVES,
     "all": ALL_CURVES,
 }
+
+_CORES_STUDY = "cores"
 
 _NEEDS = {"--check": "--report", "--accept-worse": "--report", "--all": "--guard"}
 
@@ -93,7 +97,9 @@ def _rows_named(study: Study, only: str) -> list[tuple[Target, str]]:
 
 def _study(name: str, only: str | None, as_json: bool) -> None:
     if name not in studies():
-        raise UserError(f"unknown study {name!r}: choose from {', '.join(studies())}")
+        raise UserError(
+            f"unknown study {name!r}: choose from {', '.join(studies())}, {_CORES_STUDY}"
+        )
     study = studies()[name]
     wanted = study.rows if only is None else _rows_named(study, only)
     results = {(t, row): Bench(t).measure(row) for t, row in _tracked(wanted, len(wanted))}
@@ -109,8 +115,7 @@ def _study(name: str, only: str | None, as_json: bool) -> None:
             report.show_rows(console, measured, target, "fast")
 
 
-def _hardware(target: str | None, profile: str | None, only: str | None, as_json: bool) -> None:
-    wanted = hardware_rows.keys(target, profile, only) if target else hardware_rows.every_key()
+def _hardware(wanted: Sequence[Key], as_json: bool) -> None:
     results = hardware_report.results_of(dict(_tracked(hardware_rows.measure(wanted), len(wanted))))
     if as_json:
         rows = (report.as_json([row], key.target, key.profile) for key, row in results.items())
@@ -119,6 +124,24 @@ def _hardware(target: str | None, profile: str | None, only: str | None, as_json
     for table in side_by_side(results):
         report.show_study_table(console, table)
     console.print(CAVEAT)
+
+
+def _rows_of_cores(only: str | None) -> list[Key]:
+    every = hardware_rows.every_key(CORES)
+    offered = list(dict.fromkeys(key.name for key in every))
+    names = offered if only is None else list(map(str.strip, only.split(",")))
+    for name in names:
+        if name not in offered:
+            raise UserError(
+                f"the study cores has no row {name!r}: choose from {', '.join(offered)}"
+            )
+    return [key for key in every if key.name in names]
+
+
+def _bench_for(target: str, profile: str) -> Bench:
+    if target in CORES:
+        return CoreBench(CORES[target], profile)
+    return Bench(find_target(target, also=family.TARGETS), profile)
 
 
 def _report(folder: Path, hardware: bool, check: bool, accept_worse: bool) -> None:
@@ -168,7 +191,13 @@ def _given(context: click.Context) -> list[str]:
 
 def _refuse_mixed_options(given: list[str], target: str) -> None:
     for option in given if target in family.TARGETS else ():
-        if option not in ("--target", "--profile", "--only", "--json"):
+        if option not in (
+            "--target",
+            "--profile",
+            "--only",
+            "--json",
+            "--curve" * (target in CORES),
+        ):
             raise UserError(f"{option} is not for the {target}: leave it out, or try --hardware")
     for option, leader in _NEEDS.items():
         if option in given and leader not in given:
@@ -200,7 +229,7 @@ def _refuse_mixed_options(given: list[str], target: str) -> None:
     "--profile",
     default="fast",
     help="The library's profile: fast, small or hardened. "
-    "For hardware, a configuration such as d1-sqr, and by default all.",
+    "For an accelerator, a configuration such as d1-sqr, and by default all.",
 )
 @click.option(
     "--curve",
@@ -223,7 +252,7 @@ def _refuse_mixed_options(given: list[str], target: str) -> None:
     "--study",
     metavar="NAME",
     help="Set a paper's experiment beside its figures: "
-    "multiplication, methods, 8051, msp430, rsa or workload.",
+    "multiplication, methods, 8051, msp430, rsa, workload or cores.",
 )
 @click.option("--hardware", is_flag=True, help="Measure every row of every hardware target.")
 @click.option(
@@ -271,19 +300,25 @@ def bench(
     if folder is not None:
         _report(folder, hardware, check, accept_worse)
     elif hardware:
-        _hardware(None, None, None, as_json)
-    elif target in family.TARGETS:
-        _hardware(target, profile if "--profile" in given else None, only, as_json)
+        _hardware(hardware_rows.every_key(), as_json)
+    elif target in family.ACCELERATORS:
+        chosen = profile if "--profile" in given else None
+        _hardware(hardware_rows.keys(target, chosen, only), as_json)
+    elif study == _CORES_STUDY:
+        _hardware(_rows_of_cores(only), as_json)
     elif guarded is not None:
         _guard(guarded, every, Bench(find_target(target), profile), only)
     elif study is not None:
         _study(study, only, as_json)
     else:
-        measurer = Bench(find_target(target, also=family.TARGETS), profile)
+        measurer = _bench_for(target, profile)
         curves = None if curve is None else _curves(curve)
         only = _accounts(only) if as_account else only
         rows = measure(measurer, measurer.select(only, curves), skipping=only is None)
         if as_json:
             print(json.dumps(report.as_json(rows, measurer.target, profile), indent=2))
+        elif target in CORES:
+            report.show_study_table(console, every_metric(rows, target, profile))
+            console.print(CAVEAT)
         else:
             report.show_rows(console, rows, measurer.target, profile)

@@ -8,15 +8,16 @@ from motecrypt.bench.figures import Figures
 from motecrypt.errors import UserError
 from motecrypt.hardware.design import Design
 from motecrypt.hardware.gates import Replay
+from motecrypt.simulate.targets import CORES
 
-# Each target's module in this package, which has a FAMILY.
+# Each accelerator's module in this package, which has a FAMILY.
 _MODULES = {
     "coprocessor": "coprocessor.rows",
     "dropin": "dropin.rows",
     "tiny": "tiny.rows",
-    "msp430-core": "msp430.rows",
 }
-TARGETS = tuple(_MODULES)
+ACCELERATORS = tuple(_MODULES)
+TARGETS = (*ACCELERATORS, *CORES)
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,11 @@ class Family:
 
 
 def family_of(target: str) -> Family:
-    found: Family = import_module(f"motecrypt.hardware.{_MODULES[target]}").FAMILY
+    found: Family
+    if target in CORES:
+        found = import_module("motecrypt.hardware.cores.rows").family(target)
+    else:
+        found = import_module(f"motecrypt.hardware.{_MODULES[target]}").FAMILY
     return found
 
 

@@ -16,6 +16,7 @@ struct Model {
     uint8_t *clock = nullptr;
     std::vector<std::pair<const uint8_t *, size_t>> probes;
     std::vector<uint8_t> recorded;
+    uint64_t cycles_to_record = 0;
 };
 
 void *find(Model *model, const char *scope, const char *name, uint64_t *bytes) {
@@ -26,6 +27,13 @@ void *find(Model *model, const char *scope, const char *name, uint64_t *bytes) {
     }
     *bytes = signal->totalSize();
     return signal->datap();
+}
+
+void record(Model *model) {
+    model->cycles_to_record--;
+    for (const auto &probe : model->probes) {
+        model->recorded.insert(model->recorded.end(), probe.first, probe.first + probe.second);
+    }
 }
 
 } // namespace
@@ -67,8 +75,8 @@ uint64_t model_run(Model *model, uint64_t limit, const uint8_t *watched, uint8_t
     uint64_t cycles = 0;
     model->top->eval();
     for (; cycles < limit && (watched == nullptr || *watched != wanted); cycles++) {
-        for (const auto &probe : model->probes) {
-            model->recorded.insert(model->recorded.end(), probe.first, probe.first + probe.second);
+        if (model->cycles_to_record != 0) {
+            record(model);
         }
         *model->clock = 1;
         model->top->eval();
@@ -78,8 +86,9 @@ uint64_t model_run(Model *model, uint64_t limit, const uint8_t *watched, uint8_t
     return cycles;
 }
 
-// From now on, records these bytes before each rising edge.
-void model_probe(Model *model, const uint8_t *signal, size_t bytes) {
+// From now on, records these bytes before each rising edge. All probes stop after so many cycles.
+void model_probe(Model *model, const uint8_t *signal, size_t bytes, uint64_t cycles) {
+    model->cycles_to_record = cycles;
     model->probes.emplace_back(signal, bytes);
 }
 

@@ -16,7 +16,7 @@ _SIGNATURES: dict[str, tuple[type | None, Sequence[type]]] = {
     "find": (c_void_p, [c_void_p, c_char_p, c_char_p, POINTER(c_uint64)]),
     "settle": (None, [c_void_p]),
     "run": (c_uint64, [c_void_p, c_uint64, c_void_p, c_uint8]),
-    "probe": (None, [c_void_p, c_void_p, c_size_t]),
+    "probe": (None, [c_void_p, c_void_p, c_size_t, c_uint64]),
     "recorded": (c_void_p, [c_void_p, POINTER(c_uint64)]),
 }
 
@@ -82,11 +82,11 @@ class Model:
             raise CheckError(f"{self.design.top}: {name} is not {value} after {limit:,} cycles")
         return cycles
 
-    def record(self, widths: Mapping[str, int], inside: str = "") -> None:
-        """From now on, keep these pins of one instance, each in whole bytes, in every cycle."""
+    def record(self, widths: Mapping[str, int], inside: str = "", cycles: int = 2**63) -> None:
+        """Keep these pins of one instance, each in whole bytes, in each of the next cycles."""
         for name, width in widths.items():
             address, _ = self._place(f"{inside}.{name}" if inside else name)
-            self.library.model_probe(self.handle, address, (width + 7) // 8)
+            self.library.model_probe(self.handle, address, (width + 7) // 8, cycles)
 
     def recorded(self) -> bytes:
         size = c_uint64()

@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from motecrypt.errors import CheckError
-from motecrypt.simulate.identify import target_for
+from motecrypt.simulate.identify import target_or_core_for
 from motecrypt.simulate.port import port_of
 from motecrypt.simulate.results import FirmwareRun, Share
 from motecrypt.simulate.targets import CC1010, Target
@@ -71,7 +71,10 @@ def _show(target: Target, result: FirmwareRun, top: int) -> None:
 
 @click.command()
 @click.argument("firmware", type=click.Path(path_type=Path, readable=False))
-@click.option("--target", help="The simulated part. By default, the one that the file names.")
+@click.option(
+    "--target",
+    help="The simulated part, or one of our cores. By default, the part that the file names.",
+)
 @click.option(
     "--max-cycles",
     type=click.IntRange(1, 10**15),
@@ -82,7 +85,7 @@ def _show(target: Target, result: FirmwareRun, top: int) -> None:
 @json_option
 def run(firmware: Path, target: str | None, max_cycles: int, top: int, as_json: bool) -> None:
     """Profile a firmware until main returns, or it sleeps with interrupts off."""
-    part = target_for(firmware, target)
+    part = target_or_core_for(firmware, target)
     result = port_of(part).run_firmware(firmware, part, max_cycles)
     for warning in result.warnings:
         tell(f"warning: {warning}")
@@ -91,7 +94,7 @@ def run(firmware: Path, target: str | None, max_cycles: int, top: int, as_json: 
     else:
         _show(part, result, top)
     if result.run.ending == "limit":
-        unit = "instructions" if part == CC1010 else "cycles"
+        unit = "instructions" if part.cpu == CC1010.cpu else "cycles"
         tell(f"still running after {max_cycles:,} {unit}: raise --max-cycles to see more")
     if result.run.ending == "crashed":
         raise CheckError(f"the firmware crashed at {result.run.last_address:#x}")

@@ -1,10 +1,20 @@
 """Which simulated part a user's firmware is for."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from motecrypt.errors import UserError
 from motecrypt.simulate.avr.image import read_image
-from motecrypt.simulate.targets import CC1010, CORTEX_M0PLUS, MSP430, TARGETS, Target, find_target
+from motecrypt.simulate.targets import (
+    CC1010,
+    CORES,
+    CORTEX_M0PLUS,
+    MSP430,
+    PART_OF_CORE,
+    TARGETS,
+    Target,
+    find_target,
+)
 
 _AVR = 83
 _BY_ELF_MACHINE = {40: CORTEX_M0PLUS, 105: MSP430}
@@ -18,9 +28,9 @@ def _elf_machine(path: Path) -> int | None:
     return int.from_bytes(start[18:], "little") if start.startswith(b"\x7fELF") else None
 
 
-def target_for(path: Path, chosen: str | None) -> Target:
+def target_for(path: Path, chosen: str | None, also: Sequence[str] = ()) -> Target:
     """Return the target for a firmware, given the user's choice, if any."""
-    target, machine = find_target(chosen) if chosen else None, _elf_machine(path)
+    target, machine = find_target(chosen, also) if chosen else None, _elf_machine(path)
     if machine is None and (target == CC1010 or (target is None and path.suffix == ".ihx")):
         return CC1010
     if machine not in (None, _AVR, *_BY_ELF_MACHINE):
@@ -35,3 +45,11 @@ def target_for(path: Path, chosen: str | None) -> Target:
         avrs = ", ".join(name for name in TARGETS if TARGETS[name].cpu == "avr")
         raise UserError(f"the firmware {built}: give a --target from {avrs}")
     return target
+
+
+def target_or_core_for(path: Path, chosen: str | None) -> Target:
+    """As target_for, but the choice may be one of our CPUs, which runs its part's firmware."""
+    if chosen not in CORES:
+        return target_for(path, chosen, tuple(CORES))
+    target_for(path, PART_OF_CORE[chosen].name)
+    return CORES[chosen]

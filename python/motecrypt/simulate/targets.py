@@ -50,6 +50,7 @@ TARGETS = {t.name: t for t in (ATMEGA128, ATMEGA328P, ATMEGA2560, CORTEX_M0PLUS,
 
 PART_OF_CORE = {
     "avr-core": ATMEGA128,
+    "avr-core-c": ATMEGA128,
     "avr-fast": ATMEGA128,
     "avr-mulacc": ATMEGA128,
     "avr-carry-mulacc": ATMEGA128,

@@ -9,6 +9,9 @@ from motecrypt.generate.calls import PROFILES
 from motecrypt.timing import curve_operations, rsa_operations, symmetric_operations
 from motecrypt.timing.trial import Operation
 
+VERILOG = "verilog"
+"""Stands for a CPU in select: any of our cores in Verilator."""
+
 _STEPS = "_steps"
 
 _ALL_ON_8051 = (
@@ -16,6 +19,12 @@ _ALL_ON_8051 = (
     *("secp160r1.elgamal_extract", "b163.keygen", "rsa1024.encrypt_oaep"),
     *(f"aes128.{name}" for name in ("encrypt", "decrypt", "ctr", "ccm_encrypt", "ccm_decrypt")),
     *("sha1", "sha256", "sha384", "hmac_sha256", "hkdf_sha256", "drbg", "flash_read", "wipe"),
+)
+
+_ALL_IN_VERILOG = tuple(
+    f"{curve}.{name}"
+    for curve in ("secp160r1", "p192", "p224", "p256")
+    for name in ("ecdh", "sign")
 )
 
 
@@ -50,6 +59,8 @@ def _family(operation: Operation) -> str:
 def _is_in_all(operation: Operation, cpu: str) -> bool:
     if cpu == "mcs51":
         return operation.name in _ALL_ON_8051
+    if cpu == VERILOG:
+        return operation.name in _ALL_IN_VERILOG
     if operation.in_steps:
         return _family(operation) == "secp160r1" or _is_hardened(operation)
     symmetric = operation in symmetric_operations.OPERATIONS
@@ -68,6 +79,7 @@ def select(name: str, profile: str, cpu: str) -> list[Operation]:
         operation
         for operation in known.values()
         if (_is_in_all(operation, cpu) if name == "all" else _family(operation) == name)
+        if operation.one_path or cpu != VERILOG
     ]
     if not members:
         raise UserError(

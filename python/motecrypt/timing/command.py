@@ -14,19 +14,21 @@ from rich.progress import track
 
 from motecrypt.errors import CheckError, DoesNotFit, UserError
 from motecrypt.simulate.identify import target_for
-from motecrypt.simulate.targets import ATMEGA128, CC1010, TARGETS
+from motecrypt.simulate.targets import ATMEGA128, CC1010, CORES, TARGETS
 from motecrypt.terminal import console, json_option, tell
 from motecrypt.timing import report
-from motecrypt.timing.catalogue import catalogue, select
+from motecrypt.timing.catalogue import VERILOG, catalogue, select
 from motecrypt.timing.findings import Outcome
 from motecrypt.timing.memcheck import MemcheckChecker
 from motecrypt.timing.own_firmware import check_firmware
 from motecrypt.timing.paths import PathChecker
 from motecrypt.timing.probed import TaintChecker
+from motecrypt.timing.runs import RunChecker
 from motecrypt.timing.trial import Operation
 
 HOST = "host"
 
+_TARGETS = TARGETS | CORES
 _HOST_COMPILERS, _HOST_LEVELS = ("gcc", "clang"), ("-O1", "-O2", "-O3", "-Os")
 _FOR_FIRMWARE = ("--secret", "--public", "--max-cycles")
 _FOR_LIBRARY = ("--profile", "--only", "--cflags", "--cc", "--list")
@@ -63,21 +65,23 @@ def _checkers(
         ]
     if compilers:
         raise UserError("--cc is for the host: give a FIRMWARE from your compiler instead")
-    if TARGETS[target] != CC1010:
+    if target in TARGETS and TARGETS[target] != CC1010:
         return [TaintChecker(TARGETS[target], _words(options)) for options in builds or ("-Os",)]
     if builds:
         raise UserError(f"the {target} has one build: leave out --cflags")
-    return [PathChecker(CC1010)]
+    chosen = _TARGETS[target]
+    return [PathChecker(chosen) if chosen.cpu == CC1010.cpu else RunChecker(chosen)]
 
 
 def _check_library(
     target: str, profile: str, only: str, compilers: Sequence[str], builds: Sequence[str]
 ) -> dict[str, list[Outcome]]:
     """Return the outcomes under each name."""
-    if target != HOST and target not in TARGETS:
-        raise UserError(f"unknown target {target!r}: choose from {', '.join((*TARGETS, HOST))}")
-    cpu = HOST if target == HOST else TARGETS[target].cpu
-    groups = {name: select(name, profile, cpu) for name in _names([only])}
+    if target != HOST and target not in _TARGETS:
+        raise UserError(f"unknown target {target!r}: choose from {', '.join((*_TARGETS, HOST))}")
+    cpu = HOST if target == HOST else _TARGETS[target].cpu
+    kind = VERILOG if target in CORES and cpu != CC1010.cpu else cpu
+    groups = {name: select(name, profile, kind) for name in _names([only])}
     operations = list(dict.fromkeys(each for group in groups.values() for each in group))
     checkers = _checkers(target, compilers, builds, operations)
     work = [(checker, operation) for checker in checkers for operation in operations]
@@ -112,7 +116,7 @@ def _refuse_mixed_options(context: click.Context, has_firmware: bool) -> None:
 @click.argument("firmware", required=False, type=click.Path(path_type=Path, readable=False))
 @click.option(
     "--target",
-    help=f"The simulated part: {', '.join(TARGETS)}, or {HOST} for Valgrind. "
+    help=f"The simulated part: {', '.join(_TARGETS)}, or {HOST} for Valgrind. "
     f"By default the {ATMEGA128.name}, or the part that FIRMWARE names.",
 )
 @click.option("--profile", default="fast", help="The library's profile: fast, small or hardened.")

@@ -7,7 +7,7 @@ from random import Random
 from typing import Literal, TypeVar
 
 from motecrypt.api import Aligned, Argument, Status, TapeRng, output_buffer
-from motecrypt.errors import CheckError
+from motecrypt.errors import CheckError, UserError
 from motecrypt.simulate.device import Device
 
 Buffer = TypeVar("Buffer", bytes, bytearray)
@@ -39,6 +39,14 @@ class Operation:
     def symbols(self) -> tuple[str, ...]:
         forms = ("_start", "_step") if self.in_steps else ("",)
         return (*self.calls, *(name + form for name in self.long_calls for form in forms))
+
+    def require_one_path(self) -> None:
+        """For the methods that compare runs."""
+        if not self.one_path:
+            raise UserError(
+                f"the path of {self.name} varies with public data, so paths cannot be "
+                "compared: check it on another --target"
+            )
 
 
 class Trial:

@@ -1,4 +1,4 @@
-"""`bench --hardware --report`: the hardware's page of figures, its chart and its record."""
+"""`bench --hardware --report`: the hardware's page of figures, its charts and its record."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from motecrypt.bench.pages.plan import Key
 from motecrypt.bench.pages.record import Entry, Record
 from motecrypt.bench.pages.regressions import Change, changes
 from motecrypt.errors import UserError
-from motecrypt.hardware.report import chart
+from motecrypt.hardware.report.chart import CHARTS
 from motecrypt.hardware.report.record import PARTS, every_key, fingerprint, measure
 from motecrypt.hardware.report.tables import CAVEAT, Results, side_by_side
 from motecrypt.tools import require_module
@@ -27,7 +27,7 @@ def _page(results: Results) -> str:
         _NOTICE,
         "# Hardware figures",
         paragraph(f"{CAVEAT} [Hardware](../hardware.md#how-it-is-measured) gives the method."),
-        f"![Area against time, beside the thesis's points]({chart.FILE})",
+        *(f"![{chart.subject}: area against time]({chart.file})" for chart in CHARTS),
         *(block for table in side_by_side(results) for block in table_blocks(table, 2)),
     ]
     return "\n\n".join(blocks) + "\n"
@@ -45,7 +45,7 @@ def _text(path: Path) -> str:
 def write(folder: Path, progress: Progress, *, accept_worse: bool) -> tuple[int, list[Change]]:
     """As bench.pages.write."""
     require_module("matplotlib")
-    for name, mark in ((PAGE, _NOTICE), (chart.FILE, STAMP)):
+    for name, mark in ((PAGE, _NOTICE), *((chart.file, STAMP) for chart in CHARTS)):
         if (folder / name).exists() and mark not in _text(folder / name):
             raise UserError(f"{folder / name} is not a report's: move it, or choose another folder")
     recorded = read(folder / RECORD, PARTS)[0]
@@ -61,7 +61,8 @@ def write(folder: Path, progress: Progress, *, accept_worse: bool) -> tuple[int,
         refuse_worse(folder, worse, ())
     record = {key: known[key] for key in every_key()}
     (folder / PAGE).write_text(_page(results_of(record)), encoding="utf-8")
-    (folder / chart.FILE).write_text(chart.draw(results_of(record)), encoding="utf-8")
+    for chart in CHARTS:
+        (folder / chart.file).write_text(chart.draw(results_of(record)), encoding="utf-8")
     save(folder / RECORD, record, {})
     (folder / PENDING).unlink(missing_ok=True)
     return len(wanted), worse
@@ -75,5 +76,5 @@ def stale(folder: Path) -> list[str]:
     results = results_of(record)
     return [
         *([PAGE] if _text(folder / PAGE) != _page(results) else []),
-        *([] if chart.chart_stamp(results) in _text(folder / chart.FILE) else [chart.FILE]),
+        *(chart.file for chart in CHARTS if chart.stamp(results) not in _text(folder / chart.file)),
     ]

@@ -1,27 +1,30 @@
-"""Area against time, beside the thesis's points."""
+"""Area against time, beside the thesis's points: for the accelerators, and for the cores."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from motecrypt.bench.pages.charts import as_svg, stamp
+from motecrypt.hardware.cores.published import CHAPTER_5, CHAPTER_7
+from motecrypt.hardware.family import ACCELERATORS
+from motecrypt.hardware.report.cores import pairs, rows_of_cores
 from motecrypt.hardware.report.published import published
 from motecrypt.hardware.report.tables import Results, label, with_area
+from motecrypt.simulate.targets import CORES
 
-FILE = "area-against-time.svg"
-
-_COLOURS = {"coprocessor": "#0072b2", "dropin": "#d55e00", "tiny": "#009e73"}
+_COLOURS = ("#0072b2", "#d55e00", "#009e73")
+_CPU_NAMES = {"avr": "AVR", "msp430": "MSP430", "armv6m": "Cortex-M0+"}
 
 
 class Point(NamedTuple):
-    target: str
+    group: str
     label: str
     ours: tuple[float, float]
     """Thousands of cycles, and of GE."""
     theirs: tuple[float, float] | None
 
 
-def _points(results: Results) -> Iterator[Point]:
-    for target in _COLOURS:
+def _accelerators(results: Results) -> Iterator[Point]:
+    for target in ACCELERATORS:
         for key, row in with_area(results, target).items():
             ours = (row.cycles or 0) / 1000, row.extra["area"] / 1000
             theirs = published(target, key.profile, key.name)
@@ -30,32 +33,51 @@ def _points(results: Results) -> Iterator[Point]:
                 yield Point(target, label(key).removesuffix(".scalar_mul"), ours, other)
 
 
-def chart_stamp(results: Results) -> str:
-    return stamp(list(_points(results)))
+def _cores(results: Results) -> Iterator[Point]:
+    rows = rows_of_cores(results)
+    for core, both in (pairs(rows, CHAPTER_5, "p256") | pairs(rows, CHAPTER_7, "p256")).items():
+        ours, theirs = ((row.kilocycles, row.area / 1000) for row in both)
+        yield Point(_CPU_NAMES[CORES[core].cpu], core, ours, theirs)
 
 
-def draw(results: Results) -> str:
-    """Return the chart as SVG."""
-    from matplotlib.figure import Figure
-    from matplotlib.ticker import LogLocator, NullFormatter
+class Chart(NamedTuple):
+    file: str
+    subject: str
+    points: Callable[[Results], Iterator[Point]]
 
-    figure, points = Figure(figsize=(9, 5.5), layout="constrained"), list(_points(results))
-    title = "One scalar multiplication: ● ours, simulated; ○ the thesis's, in another library"
-    axes = figure.add_subplot(title=title, xscale="log")
-    for target, colour in _COLOURS.items():
-        xs, ys = zip(*(point.ours for point in points if point.target == target), strict=True)
-        axes.scatter(xs, ys, color=colour, label=target, zorder=3)
-    for point in points:
-        colour = _COLOURS[point.target]
-        place = {"textcoords": "offset points", "ha": "center", "fontsize": 8, "color": colour}
-        axes.annotate(point.label, point.ours, (0, -12), **place)  # type: ignore[arg-type]
-        if point.theirs:
-            axes.plot(*zip(point.ours, point.theirs, strict=True), color=colour, linewidth=0.6)
-            axes.scatter(*point.theirs, facecolor="white", edgecolor=colour, zorder=3)
-    axes.set(xlabel="thousands of cycles (logarithmic)", ylabel="thousands of GE", ylim=(0, None))
-    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 3, 5)))
-    axes.xaxis.set_major_formatter("{x:g}")
-    axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.grid(alpha=0.3)
-    axes.legend(loc="lower left", frameon=False)
-    return as_svg(figure, FILE, chart_stamp(results))
+    def stamp(self, results: Results) -> str:
+        return stamp(list(self.points(results)))
+
+    def draw(self, results: Results) -> str:
+        """Return the chart as SVG."""
+        from matplotlib.figure import Figure
+        from matplotlib.ticker import LogLocator, NullFormatter
+
+        figure, points = Figure(figsize=(9, 5.5), layout="constrained"), list(self.points(results))
+        title = f"{self.subject}: ● ours, simulated; ○ the thesis's, in another library"
+        axes = figure.add_subplot(title=title, xscale="log")
+        colours = dict(zip(dict.fromkeys(point.group for point in points), _COLOURS, strict=True))
+        for group, colour in colours.items():
+            xs, ys = zip(*(point.ours for point in points if point.group == group), strict=True)
+            axes.scatter(xs, ys, color=colour, label=group, zorder=3)
+        for point in points:
+            colour = colours[point.group]
+            place = {"textcoords": "offset points", "ha": "center", "fontsize": 8, "color": colour}
+            axes.annotate(point.label, point.ours, (0, -12), **place)  # type: ignore[arg-type]
+            if point.theirs:
+                axes.plot(*zip(point.ours, point.theirs, strict=True), color=colour, linewidth=0.6)
+                axes.scatter(*point.theirs, facecolor="white", edgecolor=colour, zorder=3)
+        axes.set(xlabel="thousands of cycles (logarithmic)", ylabel="thousands of GE")
+        axes.set_ylim(0, None)
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 3, 5)))
+        axes.xaxis.set_major_formatter("{x:,g}")
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.grid(alpha=0.3)
+        axes.legend(loc="lower left", frameon=False)
+        return as_svg(figure, self.file, self.stamp(results))
+
+
+CHARTS = (
+    Chart("area-against-time.svg", "One scalar multiplication", _accelerators),
+    Chart("cores.svg", "P-256, core with memories", _cores),
+)

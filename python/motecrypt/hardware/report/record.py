@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
@@ -10,7 +10,7 @@ from motecrypt.bench.pages.plan import Key
 from motecrypt.bench.pages.record import Entry, digest_of, library_files
 from motecrypt.hardware.family import TARGETS, family_of
 from motecrypt.hardware.report.tables import is_call
-from motecrypt.simulate.targets import MSP430, Target
+from motecrypt.simulate.targets import CORES, MSP430, PART_OF_CORE, Target
 from motecrypt.sources import library_root
 
 PARTS = {name: Target(name, 0, 0, hertz=0, cpu="verilog") for name in TARGETS}
@@ -20,8 +20,8 @@ def keys(target: str, profile: str | None = None, only: str | None = None) -> li
     return [Key(PARTS[target], *row) for row in family_of(target).select(profile, only)]
 
 
-def every_key() -> list[Key]:
-    return [key for target in TARGETS for key in keys(target)]
+def every_key(targets: Iterable[str] = TARGETS) -> list[Key]:
+    return [key for target in targets for key in keys(target)]
 
 
 @cache
@@ -30,9 +30,12 @@ def _circuits(target: str) -> str:
 
 
 def fingerprint(key: Key) -> str:
-    """Return a hash of a target's Verilog, and of the library where the row runs a driver."""
+    """Return a hash of a target's Verilog, and of the library where the row runs it."""
     parts = [_circuits(key.target.name)]
-    if key.target.name == "dropin" or is_call(key):
+    if key.target.name in CORES:
+        extended = Key(PART_OF_CORE[key.target.name], "mulacc", key.name)
+        parts.append(digest_of(library_files(extended, library_root())))
+    elif key.target.name == "dropin" or is_call(key):
         parts.append(digest_of(library_files(Key(MSP430, "accelerator", "b163"), library_root())))
     return hashlib.sha256("".join(parts).encode()).hexdigest()[:12]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from motecrypt.bench.figures import Figures
 from motecrypt.bench.pages.plan import Key
 from motecrypt.bench.study import Cell, Table
+from motecrypt.hardware.report import cores
 from motecrypt.hardware.report.published import published
 from motecrypt.hardware.systems import CALL_ROWS
 from motecrypt.hardware.tiny.published import BINARY_AGAINST_PRIME
@@ -104,18 +105,7 @@ def _fields(results: Results) -> Table:
     )
 
 
-def _core(results: Results) -> Table:
-    metrics = ("instructions", "mismatches", "area")
-    found = with_area(results, "msp430-core")
-    return Table(
-        "MSP430 core",
-        ["", "Instructions", "Mismatches", "GE"],
-        [[key.name, *(row.extra[m] for m in metrics)] for key, row in found.items()],
-        "Each instruction is compared with the MSP430 simulator. Area leaves out the multiplier.",
-    )
-
-
 def side_by_side(results: Results) -> Iterator[Table]:
     coprocessor, dropin, tiny = (_configurations(results, target) for target in _TITLES)
     every = coprocessor, dropin, _calls(results), tiny, _memories(results), _fields(results)
-    return (table for table in (*every, _core(results)) if table.rows)
+    return (table for table in (*every, *cores.tables(cores.rows_of_cores(results))) if table.rows)
