@@ -47,11 +47,8 @@ class Family:
 
 
 def family_of(target: str) -> Family:
-    found: Family
-    if target in CORES:
-        found = import_module("motecrypt.hardware.cores.rows").family(target)
-    else:
-        found = import_module(f"motecrypt.hardware.{_MODULES[target]}").FAMILY
+    module = import_module(f"motecrypt.hardware.{_MODULES.get(target, 'cores.rows')}")
+    found: Family = module.family(target) if target in CORES else module.FAMILY
     return found
 
 

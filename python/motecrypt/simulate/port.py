@@ -54,9 +54,8 @@ class Port(ABC):
 
 
 def port_of(target: Target) -> Port:
-    port: Port
     if target.name in CORES:
-        port = import_module("motecrypt.hardware.cores.core").core_of(target.name)
-    else:
-        port = import_module(f"motecrypt.simulate.{target.cpu}").PORT
+        core: Port = import_module("motecrypt.hardware.cores.core").core_of(target.name)
+        return core
+    port: Port = import_module(f"motecrypt.simulate.{target.cpu}").PORT
     return port

@@ -54,7 +54,7 @@ class CoreBench(Bench):
         return names
 
     def device_for(self, *names: str) -> Device:
-        if not isinstance(self._core, VerilogCore) or names not in zip(ECDH_ROWS, strict=True):
+        if not isinstance(self._core, VerilogCore) or ",".join(names) not in ECDH_ROWS:
             return super().device_for(*names)
         functions = self._row(names[0]).functions
         curve = curve_of(functions)

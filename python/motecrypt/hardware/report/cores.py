@@ -46,7 +46,8 @@ def _summary(rows: Rows) -> Table:
     for core in CORES:
         found = [rows.get((core, f"{curve.name}.ecdh")) for curve in THESIS_CURVES]
         if measured := [row for row in found if row]:
-            lines.append([core, *(r and r.cycles for r in found), measured[-1].extra.get("area")])
+            cycles = (row.cycles if row else None for row in found)
+            lines.append([core, *cycles, measured[-1].extra.get("area")])
     return Table(
         "CPU cores: cycles of ECDH",
         ["", *(curve.name for curve in THESIS_CURVES), "Core GE"],
