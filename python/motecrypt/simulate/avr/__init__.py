@@ -9,7 +9,7 @@ from motecrypt.simulate.avr.build import Build
 from motecrypt.simulate.avr.device import AvrDevice
 from motecrypt.simulate.avr.field import FieldKernels
 from motecrypt.simulate.avr.image import Image, read_image
-from motecrypt.simulate.avr.machine import Machine
+from motecrypt.simulate.avr.machine import AnyMachine, Machine
 from motecrypt.simulate.avr.opcodes import misskipped_addresses
 from motecrypt.simulate.avr.profile import by_function, by_instruction_class
 from motecrypt.simulate.device import Device
@@ -18,8 +18,23 @@ from motecrypt.simulate.results import FirmwareRun, Size
 from motecrypt.simulate.targets import Target
 
 
-def _size(image: Image) -> Size:
+def size_of(image: Image) -> Size:
     return Size(image.flash_bytes, image.static_ram_bytes)
+
+
+def firmware_run(machine: AnyMachine, max_cycles: int, warnings: Sequence[str] = ()) -> FirmwareRun:
+    run = machine.run(max_cycles)
+    # avr-libc's exit stops here, with main's result still in its registers.
+    exited = run.last_address == machine.image.symbols.get("__stop_program")
+    return FirmwareRun(
+        run,
+        size_of(machine.image),
+        by_function(machine),
+        by_instruction_class(machine),
+        int.from_bytes(machine.read(24, 2), "little", signed=True) if exited else None,
+        machine.uart_output(),
+        warnings,
+    )
 
 
 class _Avr(Port):
@@ -34,7 +49,7 @@ class _Avr(Port):
         return AvrDevice.with_functions(target, functions, Build(target.name, root=root), extra)
 
     def size(self, target: Target, main: str, root: Path) -> Size:
-        return _size(Build(target.name, root=root).link(main))
+        return size_of(Build(target.name, root=root).link(main))
 
     def field_symbols(self, curve: Curve) -> Sequence[str]:
         return kernel_names(curve) if curve.p in BACKEND.radixes else ()
@@ -45,22 +60,11 @@ class _Avr(Port):
 
     def run_firmware(self, path: Path, target: Target, max_cycles: int) -> FirmwareRun:
         image = read_image(path)
-        machine = Machine(image, target)
-        run = machine.run(max_cycles)
-        # avr-libc's exit stops here, with main's result still in its registers.
-        exited = run.last_address == image.symbols.get("__stop_program")
-        return FirmwareRun(
-            run,
-            _size(image),
-            by_function(machine),
-            by_instruction_class(machine),
-            int.from_bytes(machine.read(24, 2), "little", signed=True) if exited else None,
-            machine.uart_output(),
-            [
-                f"simavr 1.6 misreads the skip at {address:#x}, so this run may be wrong"
-                for address in misskipped_addresses(image)
-            ],
-        )
+        warnings = [
+            f"simavr 1.6 misreads the skip at {address:#x}, so this run may be wrong"
+            for address in misskipped_addresses(image)
+        ]
+        return firmware_run(Machine(image, target), max_cycles, warnings)
 
 
 PORT = _Avr()

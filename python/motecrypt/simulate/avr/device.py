@@ -5,7 +5,8 @@ from pathlib import Path
 
 from motecrypt.errors import CheckError, DoesNotFit
 from motecrypt.simulate.avr.build import Build
-from motecrypt.simulate.avr.machine import Machine
+from motecrypt.simulate.avr.image import Image
+from motecrypt.simulate.avr.machine import AnyMachine, Machine
 from motecrypt.simulate.device import EMPTY_MAIN, TAPE_RNG, TAPE_SYMBOLS, Device, Value
 from motecrypt.simulate.results import Run
 from motecrypt.simulate.targets import Target
@@ -20,12 +21,20 @@ def word(value: int) -> bytes:
     return value.to_bytes(2, "little")
 
 
+def image_with(names: Iterable[str], build: Build, extra: Sequence[str | Path] = ()) -> Image:
+    """Link a firmware that holds these functions, and the tape RNG."""
+    keep = (*names, *TAPE_SYMBOLS)
+    # Where no function names a curve, the extra files may call any.
+    curves = curves_named(keep) or (None if extra else ())
+    return build.link(EMPTY_MAIN, extra=(TAPE_RNG, *extra), keep=keep, curves=curves)
+
+
 class AvrDevice(Device):
     """A machine that has booted as far as main. Buffers go above its static data."""
 
     pointer_bytes, alignment = 2, 1
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: AnyMachine) -> None:
         super().__init__(machine.image.symbols, machine.image.symbols["_end"])
         self.machine = machine
         self.last_run = machine.run(1_000_000, stop=self.symbols["main"])
@@ -39,13 +48,7 @@ class AvrDevice(Device):
         extra: Sequence[str | Path] = (),
     ) -> "AvrDevice":
         """Build and boot a firmware that holds these functions, and the tape RNG."""
-        keep = (*names, *TAPE_SYMBOLS)
-        # Where no function names a curve, the extra files may call any.
-        curves = curves_named(keep) or (None if extra else ())
-        image = (build or Build(target.name)).link(
-            EMPTY_MAIN, extra=(TAPE_RNG, *extra), keep=keep, curves=curves
-        )
-        return cls(Machine(image, target))
+        return cls(Machine(image_with(names, build or Build(target.name), extra), target))
 
     def enter(self, name: str, registers: Mapping[int, bytes]) -> Run:
         """Call a function on an empty stack, with these bytes from these registers up."""
@@ -60,7 +63,7 @@ class AvrDevice(Device):
         if target.ram_end - run.stack_bytes < self.buffers_end:
             raise DoesNotFit(f"{name} needs more RAM than the {target.name} has")
         if run.ending != "returned":
-            where = self.machine.image.function_at(run.last_address)
+            where = f"{self.machine.image.function_at(run.last_address)} at {run.last_address:#x}"
             raise CheckError(f"{name} did not return: {run.ending} in {where}")
         if self.machine.read(_STACK_POINTER, 2) != word(target.ram_end - 1):
             raise CheckError(f"{name} moved the stack pointer")

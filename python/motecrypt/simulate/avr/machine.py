@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Protocol
 
 from motecrypt.errors import DoesNotFit
 from motecrypt.objects import host_program
@@ -24,6 +25,27 @@ class FlashOperation:
     start: int
     end: int
     """Both are values of Machine.cycles."""
+
+
+class AnyMachine(Protocol):
+    """What simavr and the cores in Verilog both offer. Machine describes each method."""
+
+    image: Image
+    target: Target
+
+    def program(self, address: int, data: bytes) -> None: ...
+
+    def read(self, address: int, length: int) -> bytes: ...
+
+    def write(self, address: int, data: bytes | bytearray) -> None: ...
+
+    def jump(self, address: int) -> None: ...
+
+    def run(self, limit: int, stop: int = NOWHERE) -> Run: ...
+
+    def profile(self) -> dict[int, tuple[int, int]]: ...
+
+    def uart_output(self) -> bytes: ...
 
 
 @cache

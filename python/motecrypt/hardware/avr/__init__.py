@@ -1,0 +1,1 @@
+"""The ATmega128-compatible core and its extensions, in Verilator."""

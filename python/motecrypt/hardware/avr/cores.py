@@ -1,0 +1,103 @@
+"""The five configurations of the AVR core, as targets."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from pathlib import Path
+
+from motecrypt.bench.figures import Figures
+from motecrypt.curves import P256, Curve
+from motecrypt.hardware.avr.machine import CORE, SYSTEM, VerilogMachine
+from motecrypt.hardware.cores.core import THESIS_CURVES, Core, VerilogCore, curve_of
+from motecrypt.hardware.design import Design
+from motecrypt.hardware.model import Model
+from motecrypt.simulate.avr import PORT, firmware_run, size_of
+from motecrypt.simulate.avr.build import Build
+from motecrypt.simulate.avr.device import AvrDevice, image_with
+from motecrypt.simulate.avr.image import read_image
+from motecrypt.simulate.device import Device
+from motecrypt.simulate.results import FirmwareRun, Size
+from motecrypt.simulate.targets import ATMEGA128, Target
+
+
+class Extension(IntEnum):
+    """The values of the Verilog's parameter."""
+
+    NONE = 0
+    MULACC = 1
+    CARRY = 2
+    BITSERIAL = 3
+
+
+def _bits(curve: Curve) -> int:
+    return curve.p.bit_length()
+
+
+@dataclass
+class AvrCore(VerilogCore):
+    fast: bool
+    extension: Extension = Extension.NONE
+    own_rows: Mapping[str, Callable[[], Figures]] = field(default_factory=dict)
+    method = (
+        "avr-gcc 5.4 with `-Os -ffunction-sections -fdata-sections -Wl,--gc-sections`, "
+        "run on `mote_avr` in Verilator."
+    )
+
+    def _configured(self, design: Design, curve: Curve) -> Design:
+        design = design.having(FAST=int(self.fast), EXTENSION=int(self.extension))
+        serial = self.extension == Extension.BITSERIAL
+        return design.having(PRIME_BITS=_bits(curve)) if serial else design
+
+    def system(self, curve: Curve) -> Design:
+        return self._configured(SYSTEM, curve)
+
+    def blocks(self, curve: Curve) -> Mapping[str, Design]:
+        return {"core": self._configured(CORE, curve)}
+
+    def designs(self) -> Sequence[Design]:
+        cores = dict.fromkeys(self._configured(CORE, curve) for curve in THESIS_CURVES)
+        return *cores, self.system(P256)
+
+    def build(self, curve: Curve, root: Path) -> Build:
+        """Return how to compile the library for the hardware of this curve."""
+        option = {
+            Extension.NONE: (),
+            Extension.MULACC: ("-DMOTE_AVR_MULACC",),
+            Extension.CARRY: ("-DMOTE_AVR_CARRY_MULACC",),
+            Extension.BITSERIAL: (f"-DMOTE_AVR_BITSERIAL={_bits(curve)}",),
+        }[self.extension]
+        return Build(ATMEGA128.name, ("-Os", *option), root)
+
+    def boot(
+        self, model: Model, functions: Sequence[str], root: Path, extra: Sequence[Path] = ()
+    ) -> AvrDevice:
+        bits = dict(model.design.parameters).get("PRIME_BITS", _bits(P256))
+        curve = next(curve for curve in THESIS_CURVES if _bits(curve) == bits)
+        image = image_with(functions, self.build(curve, root), extra)
+        return AvrDevice(VerilogMachine(image, model))
+
+    def size(self, target: Target, main: str, root: Path) -> Size:
+        return size_of(self.build(curve_of([main]), root).link(main))
+
+    def field_symbols(self, curve: Curve) -> Sequence[str]:
+        return PORT.field_symbols(curve)
+
+    def run_field_kernel(self, device: Device, curve: Curve, kernel: str, a: int, b: int) -> int:
+        return PORT.run_field_kernel(device, curve, kernel, a, b)
+
+    def run_firmware(self, path: Path, target: Target, max_cycles: int) -> FirmwareRun:
+        """A bit-serial multiplier gets the prime that the firmware's symbols ask for."""
+        image = read_image(path)
+        curve = curve_of([name for name in image.symbols if "bitserial" in name])
+        machine = VerilogMachine(image, Model(self.system(curve)))
+        machine.longest_run = max_cycles
+        return firmware_run(machine, max_cycles)
+
+
+CORES: dict[str, Core] = {
+    "avr-core": AvrCore(fast=False),
+    "avr-fast": AvrCore(fast=True),
+    "avr-mulacc": AvrCore(fast=True, extension=Extension.MULACC),
+    "avr-carry-mulacc": AvrCore(fast=False, extension=Extension.CARRY),
+    "avr-bitserial": AvrCore(fast=True, extension=Extension.BITSERIAL),
+}
