@@ -23,10 +23,16 @@ class LineProcess:
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )
         finalize(self, _stop, self._process)
-        while self._reply() != "ready":
+        while self.reply() != "ready":
             pass
 
-    def _reply(self) -> str:
+    @property
+    def input_descriptor(self) -> int:
+        """For a caller that sends its own bytes, and then takes each reply."""
+        assert self._process.stdin is not None
+        return self._process.stdin.fileno()
+
+    def reply(self) -> str:
         assert self._process.stdout is not None
         line: str = self._process.stdout.readline()
         if not line:
@@ -39,7 +45,7 @@ class LineProcess:
         line = " ".join(word if isinstance(word, str) else f"{word:x}" for word in words)
         self._process.stdin.write(line + "\n")
         self._process.stdin.flush()
-        reply = self._reply()
+        reply = self.reply()
         if reply == "refused":
             raise CheckError(f"{self._name} refused the command {line[:40]}")
         return reply

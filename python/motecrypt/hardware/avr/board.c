@@ -75,6 +75,7 @@ static void trace(const board *b, progress *p) {
     record->stack = *s->stack;
     record->status = *s->status;
     record->page = *s->page;
+    record->mode = *s->mode;
     if (p->batched == TRACE_BATCH || record->kind == TRACE_START || record->kind == TRACE_END) {
         send(b, p->batch, p->batched * sizeof *record);
         p->batched = 0;

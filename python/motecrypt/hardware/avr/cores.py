@@ -8,6 +8,7 @@ from pathlib import Path
 from motecrypt.bench.figures import Figures
 from motecrypt.curves import P256, Curve
 from motecrypt.hardware.avr.machine import CORE, SYSTEM, VerilogMachine
+from motecrypt.hardware.avr.rows import lockstep
 from motecrypt.hardware.cores.core import THESIS_CURVES, Core, VerilogCore, curve_of
 from motecrypt.hardware.design import Design
 from motecrypt.hardware.model import Model
@@ -95,7 +96,7 @@ class AvrCore(VerilogCore):
 
 
 CORES: dict[str, Core] = {
-    "avr-core": AvrCore(fast=False),
+    "avr-core": AvrCore(fast=False, own_rows={"lockstep": lockstep}),
     "avr-fast": AvrCore(fast=True),
     "avr-mulacc": AvrCore(fast=True, extension=Extension.MULACC),
     "avr-carry-mulacc": AvrCore(fast=False, extension=Extension.CARRY),

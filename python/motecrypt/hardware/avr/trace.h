@@ -20,7 +20,7 @@ typedef struct {
     uint16_t stack;
     uint16_t store_addresses[2]; /* outside the core, in the data space */
     uint8_t store_bytes[2];
-    uint8_t kind, status, page, cycles, stores, vector;
+    uint8_t kind, status, page, mode, cycles, stores, vector;
 } trace_record;
 
 #endif
