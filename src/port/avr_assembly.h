@@ -4,6 +4,7 @@
 
 #include "port/cpu.h"
 
+#define IO_MODE 0x22
 #define IO_RAMPZ 0x3b
 #define IO_SPL 0x3d
 #define IO_SPH 0x3e

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from motecrypt.curves import CURVES, P192, P224, P256, SECP160R1, Curve
-from motecrypt.generate.avr import formulas, p256_linear, p256_multiply, sha384
+from motecrypt.generate.avr import formulas, mulacc, p256_linear, p256_multiply, sha384
 from motecrypt.generate.avr.binary_arithmetic import TUNED_BINARY_FIELDS
 from motecrypt.generate.avr.binary_ladder import binary_field_parts
 from motecrypt.generate.avr.elements import element_kernels
@@ -136,6 +136,16 @@ def _sources() -> dict[str, str]:
             "SHA-384's compression function on the AVR.", [sha384.compression_kernel()]
         ),
         **{f"{curve.name}_avr.S": curve_source(curve, TUNED_FIELDS[curve.p]) for curve in curves},
+        mulacc.SHARED_FILE: labelled(
+            "Macros of the AVR's multiply-accumulate kernels.", tabbed(mulacc.MACROS)
+        ),
+        **{
+            f"{curve.name}_mulacc_avr.S": assembly_file(
+                f"{curve.title} on an AVR with a multiply-accumulate extension: mul and sqr.",
+                mulacc.curve_parts(curve, TUNED_FIELDS[curve.p].shape),
+            )
+            for curve in EXTENDED_CURVES
+        },
     }
 
 

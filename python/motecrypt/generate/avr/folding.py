@@ -213,6 +213,15 @@ def _after_halves(shape: Shape, squaring: bool, width: int) -> Block:
     return block
 
 
+def whole_product_reduction(shape: Shape, width: int) -> Block:
+    """Return the block that folds a whole product at Y, as an extension leaves it."""
+    block, product = Block(R[2:28] if shape.row else R[:28]), in_memory("Y", 0, 2 * shape.size)
+    for byte in product:
+        byte.spill = byte.home
+    _reduce(block, shape, product, width)
+    return block
+
+
 def last_block(shape: Shape, squaring: bool, width: int) -> Block:
     """Return the block that ends a multiplication, with the reduction.
 

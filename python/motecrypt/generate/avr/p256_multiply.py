@@ -26,6 +26,25 @@ _LA, _MA, _HA, _HB, _DIFFERENCES = range(0, 80, 16)
 _POOL = R[:28]
 
 
+def estimate_quotient(block: Block, seventh: Sequence[Byte], sixth: Sequence[Byte]) -> None:
+    """Turn the seventh word's signed top byte into the quotient that leaves a sum in [0, 2^256).
+
+    Let j be the sum / 2^256, rounded. The quotient is j if the sum reaches
+    j (2^256 - 2^224) + 2^223, and j - 1 if not. That mark is about 2^223 above j p and as far
+    below (j - 1) p + 2^256, so what the lower words still lack, under 2^200, cannot matter.
+    """
+    block("lsl", block.copy(seventh[3]))
+    shortfall = block.copy(seventh[4])
+    block("adc", shortfall, sixth[4])
+    block("neg", shortfall)
+    extension = block.sign_of(shortfall)
+    below_half = block.copy(sixth[3])
+    block("com", below_half)
+    block("lsl", below_half)
+    block.chain("cpc", "cpc", seventh[:4], [shortfall, extension, extension, extension])
+    block("sbc", seventh[4], extension)
+
+
 class _Sum:
     """Runs a plan's steps. Each value has a word, and may have a signed byte above it.
 
@@ -94,23 +113,9 @@ class _Sum:
             block(rest, self._top(target), above or block.zero)
 
     def _estimate(self, _: Step) -> None:
-        """Subtract the multiple of p that brings the sum into [0, 2^256), judged by its top.
-
-        Let j be the sum / 2^256, rounded. The quotient is j if the sum reaches
-        j (2^256 - 2^224) + 2^223, and j - 1 if not. That mark is about 2^223 above j p and as far
-        below (j - 1) p + 2^256, so what the lower words still lack, under 2^200, cannot matter.
-        """
+        """Subtract the multiple of p that brings the sum into [0, 2^256)."""
         block, top = self.block, self.tops.pop(7)
-        block("lsl", block.copy(self.words[7][3]))
-        shortfall = block.copy(top)
-        block("adc", shortfall, self._top(6))
-        block("neg", shortfall)
-        extension = block.sign_of(shortfall)
-        below_half = block.copy(self.words[6][3])
-        block("com", below_half)
-        block("lsl", below_half)
-        block.chain("cpc", "cpc", self.words[7], [shortfall, extension, extension, extension])
-        block("sbc", top, extension)
+        estimate_quotient(block, [*self.words[7], top], [*self.words[6], self._top(6)])
         for word in (3, 6, 7):
             block("sub" if PRIME_WORDS[word] > 0 else "add", self._top(word - 1), top)
         if self.negative:
