@@ -6,11 +6,12 @@ from pathlib import Path
 
 from motecrypt.api import Argument
 from motecrypt.errors import UserError
+from motecrypt.simulate.mcs51 import Mcs51Port
 from motecrypt.simulate.mcs51.build import OPTIONS
 from motecrypt.simulate.mcs51.device import Mcs51Device
 from motecrypt.simulate.mcs51.image import Image
-from motecrypt.simulate.mcs51.machine import Machine
 from motecrypt.simulate.mcs51.timing import OPCODES
+from motecrypt.simulate.port import port_of
 from motecrypt.simulate.targets import Target
 from motecrypt.sources import curves_named, library_root, source_files
 from motecrypt.timing.findings import Finding, Outcome, Place
@@ -26,7 +27,7 @@ class _Call:
     name: str
     counts: dict[int, int]
     reads: int
-    """A hash of how often each byte of code memory was read, as code or as data."""
+    """A hash of the reads of code memory, as code or as data."""
 
 
 class _CountedTrial(Trial):
@@ -65,11 +66,13 @@ class PathChecker:
                 "compared: check it on another --target"
             )
         extra = [operation.source] if operation.source else []
-        linked = Mcs51Device.with_functions(self.target, operation.symbols, self.root, extra)
+        port = port_of(self.target)
+        assert isinstance(port, Mcs51Port)
+        linked = port.device(self.target, operation.symbols, self.root, extra)
         image, trials = linked.machine.image, []
         for pattern in ("random", *EXTREMES):
             trials.append(
-                _CountedTrial(Mcs51Device(Machine(image, self.target)), operation, pattern)
+                _CountedTrial(Mcs51Device(port.machine(image, self.target)), operation, pattern)
             )
             trials[-1].run()
         sources = [*extra, *source_files(self.root, curves_named(operation.symbols), (".c",))]

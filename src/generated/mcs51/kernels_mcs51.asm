@@ -257,6 +257,10 @@ _mote_negated_inverse::
 	mov dpl, a
 	ret
 
+	.if MOTE_MCS51_MULACC
+	.include "kernels_mulacc.inc"
+	.else
+
 ; Adds r2 times the r7 bytes that the argument at r0 points at to the sum at r6, which has
 ; two more. r7 is even. Leaves r1 at the sum's top byte.
 _mote_montgomery_row::
@@ -295,6 +299,8 @@ montgomery_row.loop9:
 	addc a, @r1
 	mov @r1, a
 	ret
+
+	.endif
 
 ; Leaves a * b / R in the upper half of sum, and gives its carry. n is even.
 ; The running sum lies on the stack, at r6. r7 is n, r5 is -1 / m, and r4 counts rounds.
@@ -390,3 +396,6 @@ mp_montgomery.loop77:
 	add a, #-3
 	mov sp, a
 	ret
+
+; The value that .if finds on the next pass, unless mulacc.inc sets it again.
+MOTE_MCS51_MULACC = 0

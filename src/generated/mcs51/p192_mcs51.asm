@@ -186,6 +186,10 @@ _mote_p192_locate::
 	mov @r0, a
 	ret
 
+	.if MOTE_MCS51_MULACC
+	.include "p192_mulacc.inc"
+	.else
+
 ; Writes x * y, of 12 bytes each, column by column. x is at r0.
 _mote_p192_half_product::
 	mov a, r0
@@ -1046,6 +1050,8 @@ _mote_p192_fold::
 	addc a, r7
 	mov r6, a
 
+	.endif
+
 ; r = W + a * c, for a from -1 to 4. If that sum wraps, it ends within 4c of 0 or 2^N,
 ; so that adding or subtracting one more c changes the low bytes alone.
 _mote_p192_finish::
@@ -1885,3 +1891,6 @@ _mote_p192_constants::
 	.dw 0x9000,0x0000,0x0000,0x0000,0x0000,0x0000,0x0000,0x0000,0x0000,0x0000,0x0000,0x0000
 	; TABLE_FACTOR
 	.dw 0xffff,0xffff,0x0000,0x0000,0xffff,0xffff,0x0000,0x0000,0x0000,0x0000,0xffff,0xffff
+
+; The value that .if finds on the next pass, unless mulacc.inc sets it again.
+MOTE_MCS51_MULACC = 0

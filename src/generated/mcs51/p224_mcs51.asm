@@ -186,6 +186,10 @@ _mote_p224_locate::
 	mov @r0, a
 	ret
 
+	.if MOTE_MCS51_MULACC
+	.include "p224_mulacc.inc"
+	.else
+
 ; Writes x * y, of 14 bytes each, column by column. x is at r0.
 _mote_p224_half_product::
 	mov a, r0
@@ -1204,6 +1208,8 @@ _mote_p224_fold::
 	subb a, r7
 	mov r6, a
 
+	.endif
+
 ; r = W + a * c, for a from -1 to 4. If that sum wraps, it ends within 4c of 0 or 2^N,
 ; so that adding or subtracting one more c changes the low bytes alone.
 _mote_p224_finish::
@@ -2054,3 +2060,6 @@ _mote_p224_constants::
 	; TABLE_FACTOR
 	.dw 0x0100,0x0000,0x0000,0x0000,0x0000,0x0100,0xffff,0xfeff,0xffff,0xffff,0xffff,0xffff
 	.dw 0xffff,0xfeff
+
+; The value that .if finds on the next pass, unless mulacc.inc sets it again.
+MOTE_MCS51_MULACC = 0

@@ -105,6 +105,10 @@
 	dec r1
 	.endm
 
+	.if MOTE_MCS51_MULACC
+	.include "rsa_columns_mulacc.inc"
+	.else
+
 ; sum += a column of a square: its pairs doubled, and then its middle block's square.
 ; r6 is 0 for a product, 1 to double it, or 2 to square.
 _mote_column_add_square::
@@ -158,7 +162,7 @@ _mote_column_add::
 	mov r0, #0
 	mov r6, #0
 column_add_square.start:
-	; The frame: column, a, b, pairs, middle, M's sign, three carries, x and y.
+	; The frame starts with column, a, b, pairs and middle.
 	push dpl
 	push dph
 	mov a, r2
@@ -173,6 +177,7 @@ column_add_square.start:
 	push acc
 	mov a, r0
 	push acc
+	; Then come M's sign, three carries, x and y.
 	clr a
 	mov r7, a
 	.rept 4
@@ -1347,6 +1352,8 @@ _mote_column_distance::
 	.endm
 	ret
 
+	.endif
+
 ; out = the sum's lowest block, and the sum moves down a block.
 _mote_column_shift::
 	mov a, sp
@@ -1397,6 +1404,8 @@ _mote_column_shift::
 	add a, #-32
 	mov sp, a
 	ret
+
+	.ifeq MOTE_MCS51_MULACC
 
 ; sum = (sum + q * modulus) / B. q and then the modulus lie on the stack, from r6 on.
 ; r5 is the inverse's lowest byte.
@@ -1840,6 +1849,8 @@ column_high.0:
 	mov r3, a
 	ret
 
+	.endif
+
 ; W = the bytes at dptr: 32 from r0.
 _mote_column_load_32::
 	.rept 16
@@ -1890,3 +1901,6 @@ _mote_column_store_32::
 	inc r0
 	.endm
 	ret
+
+; The value that .if finds on the next pass, unless mulacc.inc sets it again.
+MOTE_MCS51_MULACC = 0

@@ -186,6 +186,10 @@ _mote_secp160r1_locate::
 	mov @r0, a
 	ret
 
+	.if MOTE_MCS51_MULACC
+	.include "secp160r1_mulacc.inc"
+	.else
+
 ; Writes x * y, of 10 bytes each, column by column. x is at r0.
 _mote_secp160r1_half_product::
 	mov a, r0
@@ -951,6 +955,8 @@ _mote_secp160r1_fold::
 	mov a, r6
 	addc a, r7
 	mov r6, a
+
+	.endif
 
 ; r = W + a * c, for a from -1 to 4. If that sum wraps, it ends within 4c of 0 or 2^N,
 ; so that adding or subtracting one more c changes the low bytes alone.
@@ -1821,3 +1827,6 @@ _mote_secp160r1_constants::
 	.dw 0x9000,0x0000,0x0000,0x0000,0x0000,0x0000,0x0000,0x0000,0x0000,0x0000,0x0000,0x0000
 	; TABLE_FACTOR
 	.dw 0x00e0,0xffff,0xffff,0xffff,0xffff,0x0000,0x0080,0xffff,0xff3f,0x0000,0x0000,0x0000
+
+; The value that .if finds on the next pass, unless mulacc.inc sets it again.
+MOTE_MCS51_MULACC = 0

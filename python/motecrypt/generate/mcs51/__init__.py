@@ -8,13 +8,15 @@ from motecrypt.generate.backend import Backend
 from motecrypt.generate.constants import Table, curve_tables
 from motecrypt.generate.formula import Formula
 from motecrypt.generate.layout import register_bytes
-from motecrypt.generate.mcs51 import formulas, loops, sha256, sha384
+from motecrypt.generate.mcs51 import formulas, loops, mulacc, sha256, sha384
 from motecrypt.generate.mcs51.divsteps import division_kernels
 from motecrypt.generate.mcs51.field import Prime, field_kernels
 from motecrypt.generate.mcs51.frame import CONVENTION, Frame
 from motecrypt.generate.mcs51.isa import Routine, module
 from motecrypt.generate.mcs51.lists import lists
 from motecrypt.generate.mcs51.modular import modular_operations
+from motecrypt.generate.mcs51.mulacc import montgomery
+from motecrypt.generate.mcs51.mulacc.field import field_products
 from motecrypt.generate.mcs51.polynomials import polynomial_kernels
 from motecrypt.generate.mcs51.registers import register_operations
 from motecrypt.generate.mcs51.rsa_blocks import block_kernels
@@ -92,11 +94,20 @@ def _modules() -> Iterator[_Module]:
             yield from _curve_modules(curve)
 
 
+def _replacements() -> Iterator[mulacc.Replacement]:
+    yield from (montgomery.looped_row("kernels"), montgomery.columns("rsa_columns"))
+    for curve in CURVES:
+        if curve.p in TUNED_PRIMES:
+            yield field_products(curve.name, _frame(curve), TUNED_PRIMES[curve.p])
+
+
 def _sources() -> dict[str, str]:
-    return {
-        f"{name}_mcs51.asm": module(f"{name}_mcs51", summary, parts)
-        for name, summary, parts in _modules()
-    }
+    replacements = {item.module: item for item in _replacements()}
+    files = {item.file: str(item) for item in replacements.values()}
+    for name, summary, parts in _modules():
+        switched = replacements[name].switched(parts) if name in replacements else parts
+        files[f"{name}_mcs51.asm"] = module(f"{name}_mcs51", summary, switched)
+    return files | {mulacc.SWITCH_FILE: mulacc.switch_file()}
 
 
 def _formula_source(curve: Curve, name: str, items: Mapping[int, Formula]) -> str:

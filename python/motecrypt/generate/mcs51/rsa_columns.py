@@ -128,7 +128,8 @@ def _settle_carries(code: Routine) -> None:
     code("inc r0; movx a, @dptr; addc a, r2; add a, @r0; movx @dptr, a")
 
 
-def _add(frame: Frame) -> Routine:
+def enter_column(frame: Frame) -> Routine:
+    """Begin both additions: push the frame up to MIDDLE, and set the mode."""
     code = frame.routine(
         "add_square",
         f"""sum += a column of a square: its pairs doubled, and then its middle block's square.
@@ -142,10 +143,24 @@ def _add(frame: Frame) -> Routine:
     take(code, "r3", "r2", "r5", "r4", "r1")
     code(f"mov r0, #0; mov {_MODE}, #{_SINGLE}")
     code.mark("start")
-    code.comment("The frame: column, a, b, pairs, middle, M's sign, three carries, x and y.")
+    code.comment("The frame starts with column, a, b, pairs and middle.")
     code("push dpl; push dph")
     for register in ("r2", "r3", "r4", "r5", "r1", "r0"):
         code(f"mov a, {register}; push acc")
+    return code
+
+
+def next_pair(code: Routine, from_sp: int) -> None:
+    """Move the frame's a, which is so far from sp, up a block, and its b down one."""
+    code.offset("r0", "sp", from_sp)
+    for step in (BLOCK, -BLOCK):
+        code(f"mov a, @r0; add a, #{step & 255}; mov @r0, a; inc r0")
+        code(f"mov a, @r0; addc a, #{step >> 8 & 255}; mov @r0, a; inc r0")
+
+
+def _add(frame: Frame) -> Routine:
+    code = enter_column(frame)
+    code.comment("Then come M's sign, three carries, x and y.")
     code(f"clr a; mov {ZERO}, a")
     code.unroll(-_Slot.SIGN, "push acc")
     code.offset("sp", "sp", BLOCK)
@@ -158,10 +173,7 @@ def _add(frame: Frame) -> Routine:
     code.mark("pair")
     code("dec @r0")
     _pair(frame, code)
-    code.offset("r0", "sp", _Slot.A - _WITH_HALVES)
-    for step in (BLOCK, -BLOCK):
-        code(f"mov a, @r0; add a, #{step & 255}; mov @r0, a; inc r0")
-        code(f"mov a, @r0; addc a, #{step >> 8 & 255}; mov @r0, a; inc r0")
+    next_pair(code, _Slot.A - _WITH_HALVES)
     code(f"ljmp {top}")
 
     code.mark("done")

@@ -9,7 +9,7 @@ from motecrypt.generate.mcs51.loops import take
 from motecrypt.generate.mcs51.products import MAC, UP
 from motecrypt.generate.mcs51.rsa_blocks import BLOCK
 
-_INVERSE_OFFSET = 68
+INVERSE_OFFSET = 68
 _SUM = ("r2", "r3", "r4")
 """A column's sum at the end of a chain. Each step turns the roles of these by one."""
 
@@ -98,7 +98,7 @@ def reduction_routines(frame: Frame) -> list[Routine]:
     code.offset("sp", "sp", 2 * BLOCK)
     code.offset("r0", "r6", BLOCK)
     frame.run(code, "load", BLOCK)
-    code.point(_INVERSE_OFFSET, from_sp=column)
+    code.point(INVERSE_OFFSET, from_sp=column)
     code("movx a, @dptr; mov r5, a")
     code.point(from_sp=column)
     code(f"movx a, @dptr; inc dptr; mov r2, a; clr a; mov r3, a; mov r4, a; mov {ZERO}, a")

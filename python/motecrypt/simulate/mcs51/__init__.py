@@ -6,13 +6,12 @@ from pathlib import Path
 
 from motecrypt.curves import Curve
 from motecrypt.generate.mcs51 import BACKEND
-from motecrypt.simulate.device import Device
+from motecrypt.simulate.device import EMPTY_MAIN, TAPE_RNG, TAPE_SYMBOLS, Device
 from motecrypt.simulate.mcs51.build import OPTIONS, check_fit, link
 from motecrypt.simulate.mcs51.device import Mcs51Device
 from motecrypt.simulate.mcs51.field import run_kernel
 from motecrypt.simulate.mcs51.image import Image, read_image
 from motecrypt.simulate.mcs51.machine import DPH, DPL, Machine
-from motecrypt.simulate.mcs51.timing import OPCODES
 from motecrypt.simulate.port import Port, kernel_names
 from motecrypt.simulate.results import FirmwareRun, Size
 from motecrypt.simulate.targets import Target
@@ -26,20 +25,24 @@ def _size(image: Image) -> Size:
     return Size(len(image.code), image.static_ram_bytes)
 
 
-class _Mcs51(Port):
+class Mcs51Port(Port):
     method = (
         f"SDCC 4.2 with `{' '.join(OPTIONS)}`, run in ucsim 0.6 as an 8052. Cycles are the "
         "CC1010's instruction cycles of four clocks, with no wait states. `internal_ram` is the "
         "registers and the stack: a CC1010 has 128 bytes, and an 8052 has 256."
     )
+    machine: type[Machine] = Machine
+    mulacc = False
 
     def device(
         self, target: Target, functions: Sequence[str], root: Path, extra: Sequence[Path] = ()
-    ) -> Device:
-        return Mcs51Device.with_functions(target, functions, root, extra)
+    ) -> Mcs51Device:
+        keep = (*functions, *TAPE_SYMBOLS)
+        image = link(target, EMPTY_MAIN, root, keep, (TAPE_RNG, *extra), self.mulacc)
+        return Mcs51Device(self.machine(image, target))
 
     def size(self, target: Target, main: str, root: Path) -> Size:
-        return _size(link(target, main, root))
+        return _size(link(target, main, root, mulacc=self.mulacc))
 
     def field_symbols(self, curve: Curve) -> Sequence[str]:
         return kernel_names(curve) if curve.p in BACKEND.radixes else ()
@@ -51,7 +54,7 @@ class _Mcs51(Port):
     def run_firmware(self, path: Path, target: Target, max_cycles: int) -> FirmwareRun:
         image = read_image(path)
         check_fit(image, target)
-        machine = Machine(image, target)
+        machine = self.machine(image, target)
         # No instruction takes less than a cycle, so the limit is never met early.
         run = machine.boot(min(max_cycles, _MOST_STEPS))
         used = machine.highest_sp + 1 - machine.added_stack
@@ -77,11 +80,11 @@ class _Mcs51(Port):
             replace(run, stack_bytes=max(0, used - image.stack_start)),
             _size(image),
             machine.shares(image.function_at),
-            machine.shares(lambda address: OPCODES[machine.code[address]].group),
+            machine.shares(lambda address: machine.opcodes[machine.code[address]].group),
             int.from_bytes(result, "little", signed=True) if run.ending == "returned" else None,
             machine.uart,
             warnings,
         )
 
 
-PORT = _Mcs51()
+PORT = Mcs51Port()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from motecrypt.curves import Curve
 from motecrypt.errors import DoesNotFit, UserError
+from motecrypt.generate.mcs51.mulacc import SWITCH_FILE
 from motecrypt.objects import compiled
 from motecrypt.simulate.mcs51.image import Image, read_image
 from motecrypt.simulate.targets import Target
@@ -18,19 +19,21 @@ OPTIONS = ("-mmcs51", "--model-large", "--stack-auto")
 
 
 @cache
-def _object(source: Path, root: Path) -> Path:
+def _object(source: Path, root: Path, mulacc: bool) -> Path:
     if source.suffix != ".asm":
         return compiled(("sdcc", *OPTIONS, "--Werror", f"-I{root}"), source, root, ".rel")
     output = scratch_folder() / f"{source.stem}.rel"
-    run_tool("sdas8051", "-plosgff", output, source)
+    folder = root / "generated" / "mcs51"
+    files = (f"-I{folder}", output, folder / SWITCH_FILE) if mulacc else (output,)
+    run_tool("sdas8051", "-plosgff", *files, source)
     return output
 
 
 @cache
-def _archive(root: Path, curves: tuple[Curve, ...]) -> Path:
+def _archive(root: Path, curves: tuple[Curve, ...], mulacc: bool) -> Path:
     sources = source_files(root, curves, (".c", ".asm"))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        objects = list(pool.map(lambda source: _object(source, root), sources))
+        objects = list(pool.map(lambda source: _object(source, root, mulacc), sources))
     archive = scratch_folder() / "motecrypt.lib"
     run_tool("sdar", "-rc", archive, *objects)
     return archive
@@ -49,17 +52,23 @@ def check_fit(image: Image, target: Target) -> None:
 
 
 def link(
-    target: Target, main: str, root: Path, keep: Iterable[str] = (), extra: Sequence[Path] = ()
+    target: Target,
+    main: str,
+    root: Path,
+    keep: Iterable[str] = (),
+    extra: Sequence[Path] = (),
+    mulacc: bool = False,
 ) -> Image:
     """Link the C text main with the library. keep names symbols that main does not use."""
     folder, keep = scratch_folder(), list(keep)
     (folder / "main.c").write_text(main)
     (folder / "keep.asm").write_text("".join(f".globl _{name}\n" for name in keep))
-    objects = [_object(path, root) for path in (folder / "main.c", folder / "keep.asm", *extra)]
+    own = (folder / "main.c", folder / "keep.asm", *extra)
+    objects = [_object(path, root, mulacc) for path in own]
     texts = [main, *keep, *(path.read_text() for path in extra)]
     output = folder / "firmware.ihx"
     try:
-        archive = _archive(root, curves_named(texts))
+        archive = _archive(root, curves_named(texts), mulacc)
         run_tool("sdcc", *OPTIONS, "-Wl-j", *objects, archive, "-o", output)
     except UserError as error:
         if "Insufficient" not in str(error):

@@ -78,8 +78,8 @@ class Mcs51Device(Device):
         if machine.highest_sp == len(machine.internal) - 1:
             raise DoesNotFit(f"the stack of {name} outgrows an 8052's RAM: use a smaller curve")
         if run.ending != "returned":
-            where = machine.image.function_at(run.last_address)
-            raise CheckError(f"{name} did not return: {run.ending} in {where}")
+            place = f"{machine.image.function_at(run.last_address)}, at {run.last_address:#06x}"
+            raise CheckError(f"{name} did not return: {run.ending} in {place}")
         if machine.miscounted:
             raise CheckError(f"the instructions counted in {name} are not those that ucsim ran")
         if machine.registers[SP] != top - 2:

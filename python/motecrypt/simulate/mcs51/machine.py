@@ -24,7 +24,7 @@ SP, DPL, DPH, PSW, ACC, B = 0x81, 0x82, 0x83, 0xD0, 0xE0, 0xF0
 RETURN_ADDRESS = 0xFF03
 """A jump to itself, which ends a run. Like the call before it, it lies outside the part's code."""
 
-_CALL_MAIN = RETURN_ADDRESS - 3
+CALL_MAIN = RETURN_ADDRESS - 3
 _LJMP, _LCALL = b"\x02", b"\x12"
 _STAY = b"\x80\xfe"
 _TRAP = 0xE1
@@ -57,6 +57,8 @@ def _listed(ask: Callable[[Iterable[str]], str], spans: list[tuple[int, int]]) -
 
 
 class Machine:
+    opcodes = OPCODES
+
     def __init__(self, image: Image, target: Target) -> None:
         self.image, self.target = image, target
         self.code = bytearray(image.code)
@@ -74,6 +76,10 @@ class Machine:
         self._main = bytes(2)
         self._starts: dict[int, bool] = {}
         self._folder = scratch_folder()
+
+    def harness(self) -> bytes:
+        """Return the code at CALL_MAIN."""
+        return _LCALL + self._main + _STAY
 
     @contextmanager
     def _simulator(self) -> Iterator[Callable[[Iterable[str]], str]]:
@@ -106,7 +112,7 @@ class Machine:
     def _script(self, start: int, instructions: int) -> Iterator[str]:
         (self._folder / "code.ihx").write_text(format_hex(self.code))
         yield from (f"fill rom 0 0xffff {_TRAP}", 'file "code.ihx"')
-        yield from _set("rom", _CALL_MAIN, _LCALL + self._main + _STAY)
+        yield from _set("rom", CALL_MAIN, self.harness())
         yield from _set("xram", 0, self.external)
         yield from _set("iram", 0, self.internal)
         yield from (f"set memory sfr {at} {value}" for at, value in self.registers.items())
@@ -163,17 +169,17 @@ class Machine:
             jump = int.from_bytes(found[1], "big")
             if self.code[jump : jump + 1] == _LJMP:
                 self._main = bytes(self.code[jump + 1 : jump + 3])
-                self.code[jump + 1 : jump + 3] = _CALL_MAIN.to_bytes(2, "big")
+                self.code[jump + 1 : jump + 3] = CALL_MAIN.to_bytes(2, "big")
                 self.added_stack = 2
         return self.run(0, instructions)
 
     def executed_bytes(self) -> int:
         """Return the size of the instructions that the last run reached."""
-        return sum(OPCODES[self.code[address]].length for address in self.counts)
+        return sum(self.opcodes[self.code[address]].length for address in self.counts)
 
     def shares(self, group_of: Callable[[int], str]) -> list[Share]:
         """Return the last run's cycles by the group of each address, largest first."""
         return tally(
-            (group_of(address), count, count * OPCODES[self.code[address]].cycles)
+            (group_of(address), count, count * self.opcodes[self.code[address]].cycles)
             for address, count in self.counts.items()
         )

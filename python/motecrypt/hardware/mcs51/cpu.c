@@ -1,31 +1,29 @@
-/* An 8051 core with no peripherals, for test campaigns that would take hours in ucsim. It has the
- * instructions that SDCC and the kernels use, and stops at any other. */
-#include <stdbool.h>
-#include <stdint.h>
+/* The 8051's instructions, and MULACC. */
+#include "cpu.h"
 
-enum { SP = 0x81, DPL = 0x82, DPH = 0x83, PSW = 0xD0, ACC = 0xE0, B = 0xF0 };
-enum { CARRY = 0x80, HALF_CARRY = 0x40, BANK = 0x18, OVERFLOW = 0x04 };
-
-typedef struct {
-    uint64_t cycles;
-    uint64_t path; /* a hash of every instruction's address, in order */
-    uint16_t pc;
-    uint8_t highest_sp;
-    uint8_t lengths[256], costs[256];
-    uint8_t internal[256], special[256];
-    uint8_t code[0x10000], external[0x10000];
-} core;
+enum { CARRY = 0x80, HALF_CARRY = 0x40, BANK = 0x18, OVERFLOW = 0x04, PARITY = 0x01 };
 
 static uint8_t *direct(core *c, uint8_t address) {
     return address < 0x80 ? &c->internal[address] : &c->special[address];
 }
 
-static uint8_t *bit_home(core *c, uint8_t bit) {
-    return direct(c, (uint8_t)(bit < 0x80 ? 0x20 + bit / 8 : bit & 0xF8));
+static uint8_t *destination(core *c, uint8_t address) {
+    c->written = address;
+    return direct(c, address);
+}
+
+/* Gives @R0 or @R1 for 6 or 7, and R0 to R7 for 8 to 15. */
+static uint8_t *numbered(core *c, int number) {
+    uint8_t *bank = &c->internal[c->special[PSW] & BANK];
+    return number < 8 ? &c->internal[bank[number & 1]] : &bank[number & 7];
+}
+
+static uint8_t bit_home(uint8_t bit) {
+    return (uint8_t)(bit < 0x80 ? 0x20 + bit / 8 : bit & 0xF8);
 }
 
 static bool get_bit(core *c, uint8_t bit) {
-    return (*bit_home(c, bit) >> bit % 8 & 1) != 0;
+    return (*direct(c, bit_home(bit)) >> bit % 8 & 1) != 0;
 }
 
 static void put(uint8_t *byte, int mask, bool value) {
@@ -33,11 +31,16 @@ static void put(uint8_t *byte, int mask, bool value) {
 }
 
 static void put_bit(core *c, uint8_t bit, bool value) {
-    put(bit_home(c, bit), 1 << bit % 8, value);
+    put(destination(c, bit_home(bit)), 1 << bit % 8, value);
+}
+
+static void note_stack(core *c) {
+    c->highest_sp = c->special[SP] > c->highest_sp ? c->special[SP] : c->highest_sp;
 }
 
 static void push(core *c, uint8_t value) {
     c->internal[++c->special[SP]] = value;
+    note_stack(c);
 }
 
 static uint8_t pop(core *c) {
@@ -48,12 +51,18 @@ static void jump_if(core *c, bool taken, uint8_t distance) {
     c->pc = (uint16_t)(c->pc + (taken ? (int8_t)distance : 0));
 }
 
+void cpu_call(core *c, uint16_t address) {
+    push(c, (uint8_t)c->pc);
+    push(c, (uint8_t)(c->pc >> 8));
+    c->pc = address;
+}
+
 static void jump(core *c, int address, bool calling) {
     if (calling) {
-        push(c, (uint8_t)c->pc);
-        push(c, (uint8_t)(c->pc >> 8));
+        cpu_call(c, (uint16_t)address);
+    } else {
+        c->pc = (uint16_t)address;
     }
-    c->pc = (uint16_t)address;
 }
 
 /* sign is 1 to add, and -1 to subtract. */
@@ -67,19 +76,77 @@ static void accumulate(core *c, int sign, uint8_t value, int carry) {
     c->special[ACC] = (uint8_t)sum;
 }
 
+static void adjust_decimal(core *c) {
+    uint8_t *s = c->special;
+    int sum = s[ACC] + ((s[ACC] & 15) > 9 || (s[PSW] & HALF_CARRY) != 0 ? 0x06 : 0);
+    sum += sum > 0x9F || (s[PSW] & CARRY) != 0 ? 0x60 : 0;
+    s[PSW] |= sum > 0xFF ? CARRY : 0;
+    s[ACC] = (uint8_t)sum;
+}
+
+/* A division by 0 leaves its operands. */
+static void divide(core *c) {
+    uint8_t *s = c->special;
+    const uint8_t a = s[ACC];
+    s[PSW] = (uint8_t)((s[PSW] & ~(CARRY | OVERFLOW)) | (s[B] == 0 ? OVERFLOW : 0));
+    if (s[B] != 0) {
+        s[ACC] = a / s[B];
+        s[B] = a % s[B];
+    }
+}
+
+static void exchange_digit(uint8_t *a, uint8_t *other) {
+    const uint8_t difference = (*a ^ *other) & 15;
+    *a ^= difference;
+    *other ^= difference;
+}
+
+static bool move_external(core *c, uint8_t opcode, uint16_t pointer) {
+    const int low = *numbered(c, 8 + (opcode & 1));
+    const uint32_t address = (opcode & 2) != 0 ? (uint32_t)(c->special[P2] << 8 | low) : pointer;
+    if (opcode < 0xF0) {
+        c->special[ACC] = c->external[address];
+    } else if (address < c->external_bytes) {
+        c->external[address] = c->special[ACC];
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static uint8_t read_table(core *c, uint16_t address) {
+    const uint64_t mixed = (address + UINT64_C(1)) * 0x9E3779B97F4A7C15U;
+    c->table_reads += mixed ^ mixed >> 29;
+    return c->code[address];
+}
+
+/* (exc, rd) = rs * B + exc + rd, where operands has rd's number above rs's. A is 0. */
+static bool multiply_accumulate(core *c, uint8_t operands) {
+    const int d = operands >> 4;
+    const int s = operands & 15;
+    if (!c->has_mulacc || (d != 0 && d < 6) || (s != 0 && s < 6)) {
+        return false;
+    }
+    uint8_t *rd = d == 0 ? &c->special[ACC] : numbered(c, d);
+    const uint8_t rs = s == 0 ? c->special[ACC] : *numbered(c, s);
+    const int sum = rs * c->special[B] + c->exc + *rd;
+    *rd = (uint8_t)sum;
+    c->exc = (uint8_t)(sum >> 8);
+    return true;
+}
+
 /* Columns 4 to 15 of the opcode map: an operation for each row, on an operand for each column. */
 static void run_regular(core *c, uint8_t opcode, uint8_t first, uint8_t second) {
     uint8_t *a = &c->special[ACC];
-    uint8_t *bank = &c->internal[c->special[PSW] & BANK];
     const int column = opcode & 15;
     const int carry = c->special[PSW] >> 7;
-    uint8_t *operand = column == 4   ? &first
-                       : column == 5 ? direct(c, first)
-                       : column < 8  ? &c->internal[bank[column & 1]]
-                                     : &bank[column & 7];
+    uint8_t *operand = column == 4 ? &first : column == 5 ? direct(c, first) : numbered(c, column);
     const uint8_t value = *operand;
     const uint8_t next = column == 5 ? second : first;
     uint8_t *target = column == 4 ? a : operand;
+    if (column == 5 && (opcode == 0x75 || opcode < 0x20 || (opcode > 0xC0 && opcode != 0xE5))) {
+        c->written = first;
+    }
     switch (opcode >> 4) {
     case 0x0:
         ++*target;
@@ -106,7 +173,7 @@ static void run_regular(core *c, uint8_t opcode, uint8_t first, uint8_t second) 
         *target = next;
         break;
     case 0x8:
-        *direct(c, next) = value;
+        *destination(c, next) = value;
         break;
     case 0x9:
         accumulate(c, -1, value, carry);
@@ -133,7 +200,6 @@ static void run_regular(core *c, uint8_t opcode, uint8_t first, uint8_t second) 
     }
 }
 
-/* Gives false for an instruction that this core lacks. */
 static bool run_one(core *c, uint8_t opcode, uint8_t first, uint8_t second) {
     uint8_t *s = c->special;
     const uint8_t a = s[ACC];
@@ -181,33 +247,36 @@ static bool run_one(core *c, uint8_t opcode, uint8_t first, uint8_t second) {
         push(c, *direct(c, first));
         break;
     case 0xD0:
-        *direct(c, first) = pop(c);
+        second = pop(c);
+        *destination(c, first) = second;
         break;
     case 0xE0:
-        s[ACC] = c->external[pointer];
-        break;
+    case 0xE2:
+    case 0xE3:
     case 0xF0:
-        c->external[pointer] = a;
-        break;
+    case 0xF2:
+    case 0xF3:
+        return move_external(c, opcode, pointer);
     case 0x02:
     case 0x12:
         jump(c, first << 8 | second, opcode == 0x12);
         break;
     case 0x22:
+    case 0x32:
         c->pc = (uint16_t)(pop(c) << 8);
         c->pc |= pop(c);
         break;
     case 0x42:
     case 0x43:
-        *direct(c, first) |= opcode & 1 ? second : a;
+        *destination(c, first) |= opcode & 1 ? second : a;
         break;
     case 0x52:
     case 0x53:
-        *direct(c, first) &= opcode & 1 ? second : a;
+        *destination(c, first) &= opcode & 1 ? second : a;
         break;
     case 0x62:
     case 0x63:
-        *direct(c, first) ^= opcode & 1 ? second : a;
+        *destination(c, first) ^= opcode & 1 ? second : a;
         break;
     case 0x92:
         put_bit(c, first, carry);
@@ -241,7 +310,7 @@ static bool run_one(core *c, uint8_t opcode, uint8_t first, uint8_t second) {
         break;
     case 0x83:
     case 0x93:
-        s[ACC] = c->code[(uint16_t)(a + (opcode == 0x83 ? c->pc : pointer))];
+        s[ACC] = read_table(c, (uint16_t)(a + (opcode == 0x83 ? c->pc : pointer)));
         break;
     case 0xA3:
         s[DPH] += ++s[DPL] == 0;
@@ -268,36 +337,33 @@ static bool run_one(core *c, uint8_t opcode, uint8_t first, uint8_t second) {
         s[ACC] = (uint8_t)~a;
         break;
     case 0x84:
+        divide(c);
+        break;
     case 0xA5:
+        return multiply_accumulate(c, first);
     case 0xD4:
+        adjust_decimal(c);
+        break;
     case 0xD6:
     case 0xD7:
-        return false;
+        exchange_digit(&s[ACC], numbered(c, opcode & 15));
+        break;
     default:
-        if ((opcode & 15) < 4) {
-            return false;
-        }
         run_regular(c, opcode, first, second);
     }
     return true;
 }
 
-/* Runs until a jump to itself, and gives false if it meets an unknown instruction or the limit. */
-bool quick_8051_run(core *c, uint64_t instructions) {
-    for (; instructions != 0; instructions--) {
-        const uint16_t at = c->pc;
-        const uint8_t opcode = c->code[at];
-        c->pc = (uint16_t)(at + c->lengths[opcode]);
-        if (!run_one(c, opcode, c->code[(uint16_t)(at + 1)], c->code[(uint16_t)(at + 2)])) {
-            c->pc = at;
-            return false;
-        }
-        if (c->pc == at && opcode >> 4 != 0xD) {
-            return true;
-        }
-        c->cycles += c->costs[opcode];
-        c->path = (c->path ^ at) * 0x100000001B3U;
-        c->highest_sp = c->special[SP] > c->highest_sp ? c->special[SP] : c->highest_sp;
+bool cpu_step(core *c) {
+    const uint16_t at = c->pc;
+    const uint8_t opcode = c->code[at];
+    c->pc = (uint16_t)(at + c->lengths[opcode]);
+    c->written = NO_ADDRESS;
+    if (!run_one(c, opcode, c->code[(uint16_t)(at + 1)], c->code[(uint16_t)(at + 2)])) {
+        c->pc = at;
+        return false;
     }
-    return false;
+    put(&c->special[PSW], PARITY, __builtin_parity(c->special[ACC]) != 0);
+    note_stack(c);
+    return true;
 }

@@ -1,0 +1,1 @@
+"""The CC1010 with Gura's MULACC, as a model in C."""
