@@ -35,6 +35,13 @@ static void widen(mote_engine *e, uint8_t to, uint8_t from) {
 }
 
 void mote_divide_start(mote_engine *e, uint8_t modulus) {
+#ifdef MOTE_ASM_DIVIDE_BY_POWER
+    mote_load_constant(e, MOTE_MODULUS, modulus);
+    if (mote_divide_by_power((mote_word *)e->file, e->words)) {
+        e->count = 0;
+        return;
+    }
+#endif
     /* E may run into T3, but from below, which a forward copy allows. */
     widen(e, E, MOTE_T3);
     widen(e, G, MOTE_Z);
@@ -119,6 +126,11 @@ bool mote_divide_batches(mote_engine *e, mote_divide_trim *trim) {
     job_word *d = integer(e, D);
     mote_matrix matrix;
 
+#ifdef MOTE_ASM_DIVIDE_BY_POWER
+    if (e->count == 0) {
+        return true;
+    }
+#endif
     for (uint8_t left = BATCHES_PER_STEP; left != 0; left--) {
         const uint8_t pair_length = MOTE_TRIMS_DIVISION && trim != NULL ? trim(e) : n;
         e->delta = find_matrix(&matrix, e->delta, f[0], f[pair_length]);

@@ -38,6 +38,10 @@ uint16_t mote_find_matrix(mote_matrix *matrix, uint16_t delta, mote_word f, mote
 void mote_mp_transform(mote_word *x, const mote_word *modulus, const mote_matrix *matrix,
                        uint8_t n);
 
+/* Only with a modular multiplier in hardware, where a power beats divsteps. If the file's first
+ * register holds that multiplier's prime, does all that field/divide.h says, and gives true. */
+bool mote_divide_by_power(mote_word *file, uint8_t words);
+
 /* out = one entry of a table in flash. Reads every entry, so index may be secret.
  * Needs: entry_bytes is a multiple of 8; index < entries. */
 void mote_table_scan(mote_word *out, uint8_t entry_bytes, uint8_t entries, uint8_t index,

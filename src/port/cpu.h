@@ -66,6 +66,9 @@
 #ifndef MOTE_AVR_EXTENDED_SUMS
 #define MOTE_AVR_EXTENDED_SUMS(bits) 0
 #endif
+#ifndef MOTE_AVR_EXTENDED_MOVES
+#define MOTE_AVR_EXTENDED_MOVES(bits) 0
+#endif
 #ifndef MOTE_AVR_EXTENDED_TABLES
 #define MOTE_AVR_EXTENDED_TABLES(bits) 0
 #endif

@@ -11,7 +11,6 @@ from motecrypt.api import CurveApi, Status, TapeRng, output_buffer
 from motecrypt.binary_curves import BinaryCurve
 from motecrypt.curves import P256, AnyCurve, Curve
 from motecrypt.errors import CheckError
-from motecrypt.generate import backend_of
 from motecrypt.precompute import precomputed_table
 from motecrypt.simulate.device import Device
 from motecrypt.simulate.port import port_of
@@ -215,7 +214,7 @@ def field_kernel(
     target: Target, curve: Curve, kernel: str, device: Device, random: Random
 ) -> Checked:
     a, b = random.randrange(curve.p), random.randrange(curve.p)
-    shift = pow(backend_of(target.cpu).radixes[curve.p], -1, curve.p)
+    shift = pow(port_of(target).radix(target, curve), -1, curve.p)
     expected = {"mul": a * b * shift, "sqr": a * a * shift, "add": a + b, "sub": a - b}[kernel]
     result = port_of(target).run_field_kernel(device, curve, kernel, a, b)
     return device.last_run, (result - expected) % curve.p == 0

@@ -9,9 +9,9 @@ from motecrypt.api import CurveApi, Status, output_buffer
 from motecrypt.bench.cases import Checked
 from motecrypt.bench.row import Row
 from motecrypt.curves import Curve
-from motecrypt.generate import backend_of
 from motecrypt.jobs import Job
 from motecrypt.simulate.device import Device
+from motecrypt.simulate.port import port_of
 from motecrypt.simulate.targets import Target
 
 _HARNESS = Path(__file__).with_suffix(".c")
@@ -19,7 +19,7 @@ _LOAD, _INVERT, _STORE = "harness_load_element", "harness_invert", "harness_stor
 
 
 def _inversion(target: Target, curve: Curve, device: Device, random: Random) -> Checked:
-    element, radix = random.randrange(1, curve.p), backend_of(target.cpu).radixes[curve.p]
+    element, radix = random.randrange(1, curve.p), port_of(target).radix(target, curve)
     job = Job(CurveApi(device, curve), "public_key", model.scalar(curve, 1), None)
     found = output_buffer(curve.field_bytes)
     device.call(_LOAD, job.memory, model.coordinate(curve, element * radix % curve.p))

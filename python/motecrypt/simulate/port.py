@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from motecrypt.curves import Curve
+from motecrypt.generate import backend_of
 from motecrypt.generate.formula import Kind
 from motecrypt.simulate.device import Device
 from motecrypt.simulate.results import FirmwareRun, Size
@@ -43,6 +44,10 @@ class Port(ABC):
     @abstractmethod
     def field_symbols(self, curve: Curve) -> Sequence[str]:
         """Return the functions that run_field_kernel needs: none where the curve is not tuned."""
+
+    def radix(self, target: Target, curve: Curve) -> int:
+        """Return the R by which a tuned field's multiplication divides, in a build for it alone."""
+        return backend_of(target.cpu).radixes[curve.p]
 
     @abstractmethod
     def run_field_kernel(self, device: Device, curve: Curve, kernel: str, a: int, b: int) -> int:

@@ -2449,6 +2449,7 @@ FUNCTION mote_p192_reduce
 	ret
 END mote_p192_reduce
 
+#if !MOTE_AVR_EXTENDED_MOVES(192)
 /* r = T ? b : a. */
 FUNCTION mote_p192_choose
 	clr r17
@@ -2535,6 +2536,8 @@ FUNCTION mote_p192_swap
 	brne .Lmote_p192_swap_loop4
 	ret
 END mote_p192_swap
+
+#endif
 
 #define FOR_P192
 #define CURVE(name) mote_p192_##name

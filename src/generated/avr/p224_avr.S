@@ -3111,6 +3111,7 @@ FUNCTION mote_p224_reduce
 	ret
 END mote_p224_reduce
 
+#if !MOTE_AVR_EXTENDED_MOVES(224)
 /* r = T ? b : a. */
 FUNCTION mote_p224_choose
 	clr r17
@@ -3197,6 +3198,8 @@ FUNCTION mote_p224_swap
 	brne .Lmote_p224_swap_loop4
 	ret
 END mote_p224_swap
+
+#endif
 
 #define FOR_P224
 #define CURVE(name) mote_p224_##name

@@ -3550,6 +3550,7 @@ FUNCTION mote_p256_reduce
 	ret
 END mote_p256_reduce
 
+#if !MOTE_AVR_EXTENDED_MOVES(256)
 /* r = T ? b : a. */
 FUNCTION mote_p256_choose
 	clr r17
@@ -3636,6 +3637,8 @@ FUNCTION mote_p256_swap
 	brne .Lmote_p256_swap_loop4
 	ret
 END mote_p256_swap
+
+#endif
 
 #define FOR_P256
 #define CURVE(name) mote_p256_##name

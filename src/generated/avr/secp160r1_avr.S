@@ -3276,6 +3276,7 @@ FUNCTION mote_secp160r1_reduce
 	ret
 END mote_secp160r1_reduce
 
+#if !MOTE_AVR_EXTENDED_MOVES(160)
 /* r = T ? b : a. */
 FUNCTION mote_secp160r1_choose
 	clr r17
@@ -3362,6 +3363,8 @@ FUNCTION mote_secp160r1_swap
 	brne .Lmote_secp160r1_swap_loop4
 	ret
 END mote_secp160r1_swap
+
+#endif
 
 #define FOR_SECP160R1
 #define CURVE(name) mote_secp160r1_##name

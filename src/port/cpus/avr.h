@@ -25,9 +25,20 @@
 #endif
 
 /* An instruction-set extension replaces parts of secp160r1, P-192, P-224 and P-256, which are named
- * here by their bits: mul and sqr, add and sub, and the tables that carry the field's radix. */
+ * here by their bits: mul and sqr, add and sub, choose and swap, and the tables that carry the
+ * field's radix. */
 #if defined(MOTE_AVR_MULACC) || defined(MOTE_AVR_CARRY_MULACC)
 #define MOTE_AVR_EXTENDED_PRODUCTS(bits) 1
+#elif defined(MOTE_AVR_BITSERIAL)
+#if MOTE_AVR_BITSERIAL + 0 != 160 && MOTE_AVR_BITSERIAL + 0 != 192 && \
+    MOTE_AVR_BITSERIAL + 0 != 224 && MOTE_AVR_BITSERIAL + 0 != 256
+#error "MOTE_AVR_BITSERIAL must be the core's PRIME_BITS: 160, 192, 224 or 256"
+#endif
+#define MOTE_AVR_EXTENDED_PRODUCTS(bits) ((bits) == MOTE_AVR_BITSERIAL + 0)
+#define MOTE_AVR_EXTENDED_SUMS MOTE_AVR_EXTENDED_PRODUCTS
+#define MOTE_AVR_EXTENDED_MOVES MOTE_AVR_EXTENDED_PRODUCTS
+#define MOTE_AVR_EXTENDED_TABLES(bits) ((bits) == 256 && MOTE_AVR_EXTENDED_PRODUCTS(bits))
+#define MOTE_ASM_DIVIDE_BY_POWER
 #endif
 
 #ifdef __AVR_HAVE_ELPM__

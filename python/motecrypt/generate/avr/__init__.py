@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from motecrypt.curves import CURVES, P192, P224, P256, SECP160R1, Curve
-from motecrypt.generate.avr import formulas, mulacc, p256_linear, p256_multiply, sha384
+from motecrypt.generate.avr import bitserial, formulas, mulacc, p256_linear, p256_multiply, sha384
 from motecrypt.generate.avr.binary_arithmetic import TUNED_BINARY_FIELDS
 from motecrypt.generate.avr.binary_ladder import binary_field_parts
 from motecrypt.generate.avr.elements import element_kernels
@@ -85,7 +85,7 @@ def assembly_file(summary: str, parts: Iterable[Routine | str]) -> str:
 def _unless_replaced(
     curve: Curve, part: str, items: Iterable[Routine | str]
 ) -> list[Routine | str]:
-    """Leave these out where an extension has its own PRODUCTS, SUMS or TABLES: see cpus/avr.h."""
+    """Leave these out where an extension has its own PRODUCTS, SUMS, MOVES or TABLES."""
     if curve not in EXTENDED_CURVES:
         return list(items)
     return [f"#if !MOTE_AVR_EXTENDED_{part}({curve.p.bit_length()})", *items, "#endif\n"]
@@ -95,16 +95,34 @@ def curve_source(curve: Curve, field: TunedField) -> str:
     prefix, width = f"mote_{curve.name}", register_bytes(curve)
     kernels = [routine for make in field.kernels for routine in make(prefix)]
     sums = [routine for routine in kernels if routine.name.endswith(("_add", "_sub"))]
+    reduction, *moves = element_kernels(
+        prefix, curve.p.to_bytes(curve.field_bytes, "little"), width
+    )
     parts: list[Routine | str] = [
         formulas.CONVENTION,
         *_unless_replaced(curve, "PRODUCTS", (item for item in kernels if item not in sums)),
         *_unless_replaced(curve, "SUMS", sums),
-        *element_kernels(prefix, curve.p.to_bytes(curve.field_bytes, "little"), width),
+        reduction,
+        *_unless_replaced(curve, "MOVES", moves),
         formulas.inclusion(curve),
         small_multiply(prefix, width, curve.p),
         *_unless_replaced(curve, "TABLES", map(_data, curve_tables(curve, field.radix))),
     ]
     return assembly_file(f"{curve.title} on the AVR: field kernels, formulas and tables.", parts)
+
+
+def _bitserial_sources() -> dict[str, str]:
+    tables = map(_data, curve_tables(P256, bitserial.RADIX))
+    return {
+        "bitserial_avr.S": assembly_file(
+            "Field kernels for the AVR core's bit-serial multiplier.",
+            bitserial.kernel_parts(EXTENDED_CURVES),
+        ),
+        "p256_bitserial_avr.S": assembly_file(
+            "P-256's tables for the AVR core's bit-serial multiplier, whose radix is 1.",
+            ["#if MOTE_AVR_EXTENDED_TABLES(256)", *tables, "#endif\n"],
+        ),
+    }
 
 
 def _sources() -> dict[str, str]:
@@ -125,6 +143,7 @@ def _sources() -> dict[str, str]:
             )
             for tuned in TUNED_BINARY_FIELDS
         },
+        **_bitserial_sources(),
         "rsa_avr.S": assembly_file(
             "RSA's kernels on the AVR.",
             [*product_kernels(), *reduction_kernels(), *block_kernels()],

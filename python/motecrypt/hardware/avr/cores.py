@@ -7,6 +7,7 @@ from pathlib import Path
 
 from motecrypt.bench.figures import Figures
 from motecrypt.curves import P256, Curve
+from motecrypt.generate.avr import bitserial
 from motecrypt.hardware.avr.machine import CORE, SYSTEM, VerilogMachine
 from motecrypt.hardware.avr.rows import lockstep
 from motecrypt.hardware.cores.core import THESIS_CURVES, Core, VerilogCore, curve_of
@@ -82,6 +83,10 @@ class AvrCore(VerilogCore):
 
     def field_symbols(self, curve: Curve) -> Sequence[str]:
         return PORT.field_symbols(curve)
+
+    def radix(self, target: Target, curve: Curve) -> int:
+        serial = self.extension == Extension.BITSERIAL and curve in THESIS_CURVES
+        return bitserial.RADIX if serial else super().radix(target, curve)
 
     def run_field_kernel(self, device: Device, curve: Curve, kernel: str, a: int, b: int) -> int:
         return PORT.run_field_kernel(device, curve, kernel, a, b)
