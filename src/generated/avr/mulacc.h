@@ -8,7 +8,7 @@
 	.endif
 .endm
 
-/* Starts a strip. Its sum is a ring of so many registers from r2 up, which turns with each row. */
+/* Starts a strip. Its sum is a ring of so many registers, from r2 up. */
 .macro STRIP width
 	.set .Lwidth, \width
 	.set .Lturn, 0

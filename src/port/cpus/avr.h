@@ -29,6 +29,9 @@
  * field's radix. */
 #if defined(MOTE_AVR_MULACC) || defined(MOTE_AVR_CARRY_MULACC)
 #define MOTE_AVR_EXTENDED_PRODUCTS(bits) 1
+#ifndef __AVR_ATmega128__
+#error "the multiply-accumulate kernels are for motecrypt's AVR core: compile with -mmcu=atmega128"
+#endif
 #elif defined(MOTE_AVR_BITSERIAL)
 #if MOTE_AVR_BITSERIAL + 0 != 160 && MOTE_AVR_BITSERIAL + 0 != 192 && \
     MOTE_AVR_BITSERIAL + 0 != 224 && MOTE_AVR_BITSERIAL + 0 != 256

@@ -153,7 +153,8 @@ class _Scanner:
 
     def run(self) -> None:
         at = 0
-        for self.number, columns in enumerate(self.passes):
+        for number, columns in enumerate(self.passes):
+            self.number = number
             self.code.comment(f"columns {min(columns)} to {max(columns)}")
             if not self.squaring and at != min(columns):
                 self.code.offset(XL, min(columns) - at)

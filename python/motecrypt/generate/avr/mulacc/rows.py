@@ -7,14 +7,14 @@ flag, so one carry chain adds in what earlier strips have stored.
 The sum's registers are a ring, from r2 up. The factors are in r14 and up.
 """
 
-from motecrypt.generate.avr.isa import XL, YL, Address, R, Reg, Routine
+from motecrypt.generate.avr.isa import XL, YL, ZL, Address, R, Reg, Routine
 from motecrypt.generate.avr.mulacc.mode import LONGEST_HOLD, MODE, require_extension
 
 WIDEST = 12
 FACTORS = R[14:26]
 _SUMS, _OTHER_CARRY = R[2:14], R[1]
 
-MACROS = r"""/* Starts a strip. Its sum is a ring of so many registers from r2 up, which turns with each row. */
+MACROS = r"""/* Starts a strip. Its sum is a ring of so many registers, from r2 up. */
 .macro STRIP width
     .set .Lwidth, \width
     .set .Lturn, 0
@@ -94,6 +94,9 @@ MACROS = r"""/* Starts a strip. Its sum is a ring of so many registers from r2 u
 .endm
 """
 
+_REACH = 64
+"""How many bytes one pointer addresses."""
+
 _HOLD_MARGIN = 4
 """Moving X and Y, or leaving the mode."""
 
@@ -172,7 +175,7 @@ def _starts(size: int) -> range:
 def multiply(code: Routine, size: int, *, checked: bool) -> int:
     """(Y) = (X) * (Z). Return how far Y has moved."""
     strips, count = Strips(code, checked=checked), len(_starts(size))
-    start = 0
+    start = passed = 0
     for number in range(count):
         width = (size - start + count - number - 1) // (count - number)
         code.comment(f"bytes {start} to {start + width - 1} of (Z)")
@@ -180,7 +183,10 @@ def multiply(code: Routine, size: int, *, checked: bool) -> int:
             strips.move(XL, -size)
             strips.move(YL, strips.width - size)
         strips.start(width)
-        strips.load(FACTORS, "Z", start)
+        if start + width - passed > _REACH:
+            strips.move(ZL, start - passed)
+            passed = start
+        strips.load(FACTORS, "Z", start - passed)
         if start:
             strips.load_sum()
             strips.rows(width, adding=False)
