@@ -2,21 +2,16 @@
 
 from functools import cache
 from itertools import cycle
-from random import Random
 
 import pytest
 
 from motecrypt.bench import cases
 from motecrypt.curves import CURVES, P256, P384
-from motecrypt.generate.avr import TUNED_FIELDS
 from motecrypt.generate.layout import register_bytes
 from motecrypt.operands import (
     landmarks,
     pairs,
-    pairs_that_ripple,
-    pairs_that_wrap,
     patterned,
-    square_root,
 )
 from motecrypt.simulate.avr.build import Build
 from motecrypt.simulate.avr.device import AvrDevice
@@ -25,6 +20,7 @@ from motecrypt.simulate.avr.machine import Machine
 from motecrypt.simulate.port import kernel_names
 from motecrypt.simulate.targets import ATMEGA128, ATMEGA328P, ATMEGA2560
 from support.avr import TIMER
+from support.avr_field import is_right, operands, residues
 from support.mutants import mutant_library
 
 OTHER_CURVES = [curve for curve in CURVES if curve is not P256]
@@ -42,45 +38,6 @@ every_kernel = pytest.mark.parametrize("kernel", ["mul", "sqr", "add", "sub"])
 def device_for(curve):
     names = (*kernel_names(curve), f"mote_{curve.name}_small_multiply")
     return AvrDevice.with_functions(ATMEGA128, names)
-
-
-@cache
-def inverse_radix(curve):
-    return pow(TUNED_FIELDS[curve.p].radix, -1, curve.p)
-
-
-def expected(curve, kernel, a, b):
-    shift = inverse_radix(curve)
-    return {"mul": a * b * shift, "sqr": a * a * shift, "add": a + b, "sub": a - b}[kernel]
-
-
-@cache
-def operands(curve, kernel, count):
-    p, radix, top = curve.p, TUNED_FIELDS[curve.p].radix, 256**curve.field_bytes
-    solve = {
-        "mul": lambda a, result: result * radix * pow(a, -1, p) % p if a % p else 0,
-        "sqr": lambda _, result: square_root(result * radix, p),
-        "add": lambda a, result: (result - a) % top,
-        "sub": lambda a, result: (a - result) % top,
-    }[kernel]
-    random = Random(kernel)
-    found = [*pairs(random, count, solve, p), *pairs_that_wrap(random, count, solve, p)]
-    found += pairs_that_ripple(random, count, curve.p)
-    return [(b, 0) for b in dict.fromkeys(b for _, b in found)] if kernel == "sqr" else found
-
-
-def is_right(kernels, kernel, a, b, into=2):
-    """Return whether the result is right, and all else is as it was, spare bytes included."""
-    curve = kernels.curve
-    top = 256**curve.field_bytes
-    junk = (256**kernels.width - top) // 3 // top * top
-    before = [a + junk, 0 if b is None else b + junk, 0]
-    after = kernels.run(kernel, before[0], b and before[1], into=into)
-    before[1] *= bool(b)
-    result = after[into] % top
-    before[into] += result - before[into] % top
-    error = result - expected(curve, kernel, a, a if b is None else b)
-    return after == before and error % curve.p == 0
 
 
 @pytest.mark.parametrize("count", [100, pytest.param(1000, marks=pytest.mark.full)])
@@ -188,17 +145,6 @@ def test_these_operands_catch_lost_carries(curve, kernel, stride, count):
     allowed = 0 if strict else 1 + len(mutants) // 100
     assert mutants
     assert len(missed) <= allowed, missed
-
-
-def residues(device, curve, random, case):
-    """Return what two checked calls leave in the registers and in free RAM."""
-    machine, found = device.machine, set()
-    for _ in range(2):
-        machine.write(device.free_ram, bytes(machine.target.ram_end - device.free_ram))
-        assert case(device, random, "fast", curve)[1]
-        free_ram = machine.read(device.buffers_end, machine.target.ram_end - device.buffers_end)
-        found.add((machine.read(0, 32), free_ram))
-    return found
 
 
 def calls(curve):
