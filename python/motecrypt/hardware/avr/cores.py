@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import partial
 from pathlib import Path
 
 from motecrypt.bench.figures import Figures
 from motecrypt.curves import P256, Curve
 from motecrypt.generate.avr import bitserial
+from motecrypt.hardware.avr import products
 from motecrypt.hardware.avr.machine import CORE, SYSTEM, VerilogMachine
 from motecrypt.hardware.avr.rows import lockstep
 from motecrypt.hardware.cores.core import THESIS_CURVES, Core, VerilogCore, curve_of
@@ -100,10 +102,21 @@ class AvrCore(VerilogCore):
         return firmware_run(machine, max_cycles)
 
 
+def _with_rows(core: AvrCore, rows: Mapping[str, Callable[[Design], Figures]]) -> AvrCore:
+    core.own_rows = {name: partial(row, core.system(P256)) for name, row in rows.items()}
+    return core
+
+
 CORES: dict[str, Core] = {
     "avr-core": AvrCore(fast=False, own_rows={"lockstep": lockstep}),
     "avr-fast": AvrCore(fast=True),
-    "avr-mulacc": AvrCore(fast=True, extension=Extension.MULACC),
-    "avr-carry-mulacc": AvrCore(fast=False, extension=Extension.CARRY),
+    "avr-mulacc": _with_rows(
+        AvrCore(fast=True, extension=Extension.MULACC),
+        {"mul160.operand-caching": products.operand_caching},
+    ),
+    "avr-carry-mulacc": _with_rows(
+        AvrCore(fast=False, extension=Extension.CARRY),
+        {"mul160.hybrid": products.hybrid, "montgomery528": products.montgomery_product},
+    ),
     "avr-bitserial": AvrCore(fast=True, extension=Extension.BITSERIAL),
 }

@@ -100,6 +100,7 @@ class Gain(NamedTuple):
 GAINS = {
     ("avr-mulacc", "mul160.operand-caching"): Gain("Wenger 2013", 2_473, 631),
     ("avr-carry-mulacc", "mul160.hybrid"): Gain("Gura 2004", 3_106, 1_986),
+    ("avr-carry-mulacc", "montgomery528"): Gain("Gura 2004", 65_171, 39_651),
     ("avr-carry-mulacc", "secp160r1.ecdh"): Gain("Gura 2004", 6_480_000, 4_720_000),
     ("cc1010-mulacc", "secp160r1.ecdh"): Gain("Gura 2004", 16_883_712, 10_248_192),
 }
