@@ -1376,19 +1376,21 @@ FUNCTION mote_p256_mulacc_reduction
 	sbc r18, r2
 	adc r2, r0
 	neg r2
+	mov r3, r2
+	asr r3
 	sub r19, r15
 	sbc r20, r16
 	sbc r21, r17
 	sbc r22, r18
 	sbc r27, r2
-	sbc r6, r2
-	sbc r7, r2
-	sbc r8, r2
-	sbc r23, r2
-	sbc r24, r2
-	sbc r25, r2
-	sbc r26, r2
-	sbc r4, r2
+	sbc r6, r3
+	sbc r7, r3
+	sbc r8, r3
+	sbc r23, r3
+	sbc r24, r3
+	sbc r25, r3
+	sbc r26, r3
+	sbc r4, r3
 	add r14, r4
 	/* words 0 to 2 */
 	ldd r18, Y+4

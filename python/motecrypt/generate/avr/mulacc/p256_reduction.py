@@ -76,11 +76,13 @@ def reduction() -> Block:
     block.add(h0 + h1 + h2, h1 + h2 + h3)
     g = [*h0, *h1, *h2, _carry(block)]
     _may_wait(g[:12], "Y", 48)
-    taken, extension = [block.copy(byte) for byte in h3], block.sign_of(j)
-    block.sub([*taken], [j, *[extension] * 3])
-    block("adc", extension, zero)
-    block("neg", extension)
-    block.sub(g, [*taken, *[extension] * 9])
+    taken, above = [block.copy(byte) for byte in h3], block.sign_of(j)
+    block.sub(taken, [j, *[above] * 3])
+    block("adc", above, zero)
+    block("neg", above)
+    extension = block.copy(above)
+    block("asr", extension)
+    block.sub(g, [*taken, above, *[extension] * 8])
     into_6 = j
     block("add", into_6, g[-1])
 
