@@ -13,7 +13,7 @@ from motecrypt.hardware.model import Model
 from motecrypt.hardware.msp430.lockstep import LockstepMachine
 from motecrypt.hardware.msp430.machine import CORE, SYSTEM, VerilogMachine
 from motecrypt.hardware.msp430.programs import EVERY_WORD, RandomPrograms
-from motecrypt.hardware.msp430.rows import FAMILY, check_netlist
+from motecrypt.hardware.msp430.rows import check_netlist, stock_lockstep
 from motecrypt.hardware.synthesis import synthesise
 from motecrypt.simulate.msp430.build import Build
 from motecrypt.simulate.msp430.device import Msp430Device, image_with
@@ -206,7 +206,7 @@ def test_a_planted_fault_is_caught(fault):
 
 @pytest.mark.full
 def test_the_benchmark_checks_the_firmware_and_the_netlist():
-    metrics = FAMILY.measure("fast", "lockstep").metrics()
+    metrics = stock_lockstep().metrics()
     assert metrics["instructions"] > len(EVERY_WORD)
     assert (metrics["mismatches"], metrics["area"]) == (0, synthesise(CORE).area)
 

@@ -2,7 +2,8 @@
 // The bus has no wait states: i_data answers a read in the next cycle, and is ignored otherwise.
 `default_nettype none
 module mote_msp430 #(
-    parameter GATED = 1
+    parameter GATED  = 1,
+    parameter MULACC = 0   // adds the instructions of mote_msp430_mulacc
 ) (
     input  wire        i_clk,
     input  wire        i_reset,
@@ -29,6 +30,9 @@ module mote_msp430 #(
   wire it_loads, it_stores, it_sets_flags, late_fetch;
   wire from_bus, from_held, hold, onto_bus, byte_wide, store, set_flags, advance;
   wire at_target, at_result, at_previous, at_vector, read, write, gie, cpu_off, interrupt;
+  wire [63:0] accumulator, accumulated;
+  wire [3:0] extended_source, extended_target;
+  wire extended, extended_access, extended_falling, extended_write, extended_store, accumulate;
 
   // Control
   wire fetch = o_last && !interrupt && !cpu_off;
@@ -38,8 +42,9 @@ module mote_msp430 #(
       .i_data(i_data),
       .o_data(kept_word)
   );
+  wire [15:0] word = o_first ? i_data : kept_word;
   mote_msp430_decoder decoder (
-      .i_word(o_first ? i_data : kept_word),
+      .i_word(word),
       .i_flags(flags),
       .o_illegal(is_illegal),
       .o_shift(is_shift),
@@ -81,6 +86,13 @@ module mote_msp430 #(
       .i_stores(it_stores),
       .i_sets_flags(it_sets_flags),
       .i_late_fetch(late_fetch),
+      .i_extended(extended),
+      .i_extended_source(extended_source),
+      .i_extended_target(extended_target),
+      .i_extended_access(extended_access),
+      .i_extended_falling(extended_falling),
+      .i_extended_write(extended_write),
+      .i_extended_store(extended_store),
       .o_source(source),
       .o_from_bus(from_bus),
       .o_from_held(from_held),
@@ -111,7 +123,7 @@ module mote_msp430 #(
       .o_vector(vector)
   );
 
-  // The bus. A write always follows the cycle that found its address.
+  // The bus. A classic write always follows the cycle that found its address.
   reg [15:0] previous;
   wire [15:0] address = at_target ? target_value : at_result ? result : at_previous ? previous
                       : at_vector ? vector : {pc, 1'b0};
@@ -119,7 +131,8 @@ module mote_msp430 #(
   assign o_select = !i_reset && (fetch || read || write);
   assign o_write = !write ? 2'b00 : !byte_wide ? 2'b11 : previous[0] ? 2'b10 : 2'b01;
   assign o_address = address[15:1];
-  assign o_data = {byte_wide ? result[7:0] : result[15:8], result[7:0]};
+  assign o_data = extended ? accumulator[15:0]
+                           : {byte_wide ? result[7:0] : result[15:8], result[7:0]};
   wire [15:0] loaded = {i_data[15:8], is_byte && previous[0] ? i_data[15:8] : i_data[7:0]};
 
   // The data path
@@ -149,6 +162,9 @@ module mote_msp430 #(
       .o_target(target_value),
       .i_store(store),
       .i_result(result),
+      .o_accumulator(accumulator),
+      .i_accumulate(accumulate),
+      .i_accumulator(accumulated),
       .o_pc(pc),
       .i_advance(fetch || advance),
       .i_set_flags(set_flags),
@@ -158,5 +174,33 @@ module mote_msp430 #(
       .o_gie(gie),
       .o_cpu_off(cpu_off)
   );
+
+  generate
+    if (MULACC != 0) begin : with_mulacc
+      mote_msp430_mulacc #(.GATED(GATED)) extension (
+          .i_clk(i_clk),
+          .i_reset(i_reset),
+          .i_first(o_first),
+          .i_word(word),
+          .o_active(extended),
+          .o_source(extended_source),
+          .o_target(extended_target),
+          .o_access(extended_access),
+          .o_falling(extended_falling),
+          .o_write(extended_write),
+          .o_store(extended_store),
+          .i_source(source_value),
+          .i_target(target_value),
+          .i_data(i_data),
+          .i_accumulator(accumulator),
+          .o_accumulate(accumulate),
+          .o_accumulator(accumulated)
+      );
+    end else begin : classic
+      wire [47:0] unused_accumulator = accumulator[63:16];
+      assign {extended, extended_source, extended_target, extended_access} = 0;
+      assign {extended_falling, extended_write, extended_store, accumulate, accumulated} = 0;
+    end
+  endgenerate
 endmodule
 `default_nettype wire

@@ -2,7 +2,8 @@
 // of accelerators. Writes to flash are ignored, and an address with nothing behind it reads as 0.
 `default_nettype none
 module mote_msp430_board #(
-    parameter GATED = 1
+    parameter GATED  = 1,
+    parameter MULACC = 0   // the core's extension, in place of the multiplier
 ) (
     input  wire        i_clk,
     input  wire        i_reset,
@@ -40,7 +41,7 @@ module mote_msp430_board #(
   always @(posedge i_clk) {injecting, injected, from_ram} <= {i_inject, i_injected, o_ram_select};
   wire [15:0] answer = from_ram ? i_ram_data : flash_data | multiplier_data | i_peripheral_data;
 
-  mote_msp430 #(.GATED(GATED)) core (
+  mote_msp430 #(.GATED(GATED), .MULACC(MULACC)) core (
       .i_clk(i_clk),
       .i_reset(i_reset),
       .o_select(select),
@@ -77,15 +78,21 @@ module mote_msp430_board #(
       .i_data(16'b0),
       .o_data(flash_data)
   );
-  mote_msp430_multiplier #(.GATED(GATED)) multiplier (
-      .i_clk(i_clk),
-      .i_reset(i_reset),
-      .i_select(select && word[15:4] == MULTIPLIER[15:4]),
-      .i_write(write),
-      .i_address(word[3:1]),
-      .i_data(data),
-      .o_data(multiplier_data)
-  );
+  generate
+    if (MULACC == 0) begin : classic
+      mote_msp430_multiplier #(.GATED(GATED)) multiplier (
+          .i_clk(i_clk),
+          .i_reset(i_reset),
+          .i_select(select && word[15:4] == MULTIPLIER[15:4]),
+          .i_write(write),
+          .i_address(word[3:1]),
+          .i_data(data),
+          .o_data(multiplier_data)
+      );
+    end else begin : with_mulacc
+      assign multiplier_data = 0;
+    end
+  endgenerate
   mote_msp430_timer timer (
       .i_clk(i_clk),
       .i_reset(i_reset),

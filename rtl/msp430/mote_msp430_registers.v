@@ -12,6 +12,10 @@ module mote_msp430_registers #(
     output wire [15:0] o_target,
     input  wire        i_store,
     input  wire [15:0] i_result,
+    // r4 to r7 as one number, for mote_msp430_mulacc
+    output wire [63:0] o_accumulator,
+    input  wire        i_accumulate,
+    input  wire [63:0] i_accumulator,
     // PC
     output wire [15:1] o_pc,         // with this cycle's store
     input  wire        i_advance,    // PC becomes o_pc plus one word
@@ -71,13 +75,15 @@ module mote_msp430_registers #(
   assign values[SP] = {sp, 1'b0};
   assign values[SR] = sr;
   assign values[CG] = 0;
+  assign o_accumulator = {values[7], values[6], values[5], values[4]};
   genvar number;
   generate
     for (number = 4; number < 16; number = number + 1) begin : general
+      wire accumulates = i_accumulate && number < 8;
       mote_register #(.GATED(GATED)) word (
           .i_clk(i_clk),
-          .i_enable(i_store && i_target == number),
-          .i_data(i_result),
+          .i_enable(accumulates || (i_store && i_target == number)),
+          .i_data(accumulates ? i_accumulator[16*(number%4)+:16] : i_result),
           .o_data(values[number])
       );
     end

@@ -25,6 +25,14 @@ module mote_msp430_sequencer (
     input  wire       i_stores,
     input  wire       i_sets_flags,
     input  wire       i_late_fetch,
+    // From mote_msp430_mulacc
+    input  wire       i_extended,
+    input  wire [3:0] i_extended_source,
+    input  wire [3:0] i_extended_target,
+    input  wire       i_extended_access,
+    input  wire       i_extended_falling,
+    input  wire       i_extended_write,
+    input  wire       i_extended_store,
     // The operand is register o_source, unless it is the bus's data or the held one.
     output reg  [3:0] o_source,
     output reg        o_from_bus,
@@ -54,7 +62,7 @@ module mote_msp430_sequencer (
   localparam [4:0] FIRST = 0;
   localparam [4:0] SOURCE_INDEX = 1, SOURCE = 2, TARGET_INDEX = 3, TARGET = 4;  // what arrives
   localparam [4:0] PUSH = 5, BRANCH = 6, IDLE = 7, POP_PC = 8, LOAD_PC = 9;
-  localparam [4:0] FETCH = 10;  // which repeats while the CPU is off
+  localparam [4:0] FETCH = 10;  // which repeats while the CPU is off, or the extension runs
   localparam [4:0] VECTOR = 11, ROOM_FOR_PC = 12, SAVE_PC = 13, ROOM_FOR_SR = 14, SAVE_SR = 15;
   localparam [4:0] STOPPED = 16;
 
@@ -94,12 +102,25 @@ module mote_msp430_sequencer (
     {o_at_previous, o_write} = {1'b1, enable};
   endtask
 
+  task run_extended;
+    begin
+      {o_source, o_target, o_last} = {i_extended_source, i_extended_target, !i_extended_access};
+      if (i_extended_access) begin
+        add_step(i_extended_target, i_extended_falling ? -3'd2 : 3'd2);
+        {o_at_result, o_at_target} = {i_extended_falling, !i_extended_falling};
+        {o_write, o_read} = {i_extended_write, !i_extended_write};
+      end
+      o_store = i_extended_store;
+    end
+  endtask
+
   always @* begin
     {o_source, o_target, o_operation, o_step} = {i_source, i_target, MOV, 3'd0};
     {o_from_bus, o_from_held, o_hold, o_onto_bus, o_byte, o_store, o_set_flags, o_advance} = 0;
     {o_at_target, o_at_result, o_at_previous, o_at_vector, o_read, o_write, o_last} = 0;
     next = FETCH;
-    case (state)
+    if (i_extended) run_extended;
+    else case (state)
       FIRST, SOURCE: begin
         o_from_bus = !o_first;
         if (o_first && i_illegal) begin

@@ -1,7 +1,8 @@
 // The board and its RAM. The simulation drives any top with these pins and instance names.
 `default_nettype none
 module mote_msp430_system #(
-    parameter GATED = 1
+    parameter GATED  = 1,
+    parameter MULACC = 0
 ) (
     input  wire        i_clk,
     input  wire        i_reset,
@@ -17,7 +18,7 @@ module mote_msp430_system #(
   wire [12:0] address;
   wire [15:0] written, read, unused_data;
 
-  mote_msp430_board #(.GATED(GATED)) board (
+  mote_msp430_board #(.GATED(GATED), .MULACC(MULACC)) board (
       .i_clk(i_clk),
       .i_reset(i_reset),
       .i_timer_period(i_timer_period),

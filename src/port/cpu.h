@@ -16,6 +16,10 @@
 #define MOTE_HAS_MULTIPLIER 0
 #endif
 
+#if defined(MOTE_MSP430_MULACC) && !defined(__MSP430__)
+#error "MOTE_MSP430_MULACC is for motecrypt's MSP430 core alone"
+#endif
+
 /* The word of the portable C. Tests set it; firmware need not. */
 #ifndef MOTE_WORD_BITS
 #define MOTE_WORD_BITS 32

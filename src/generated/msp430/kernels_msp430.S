@@ -4,6 +4,7 @@
 
 #ifdef MOTE_MSP430_ASSEMBLY
 
+#ifndef MOTE_MSP430_MULACC
 /* mote_word_product: see port/word.h. */
 	begin mote_msp430_word_product
 	push r2
@@ -179,6 +180,8 @@
 	mov r11, r12
 	ret
 	.size mote_msp430_mp_mul_add, .-mote_msp430_mp_mul_add
+
+#endif
 
 /* mote_mp_combine: see field/kernels.h. */
 	begin mote_msp430_mp_combine
@@ -567,6 +570,7 @@
 	ret
 	.size mote_msp430_find_matrix, .-mote_msp430_find_matrix
 
+#ifndef MOTE_MSP430_MULACC
 /* mote_mp_transform: see field/kernels.h. */
 	begin mote_msp430_mp_transform
 	push r10
@@ -764,6 +768,9 @@
 	ret
 	.size mote_msp430_mp_transform, .-mote_msp430_mp_transform
 
+#endif
+
+#ifndef MOTE_MSP430_MULACC
 #if MOTE_MSP430_MULTIPLIER == 0x130
 /* Gives 1 if the multiplier answers here, in its plain mode, and else 0. The address in the
  * name stops C and assembly that were built for different ones from linking. */
@@ -820,6 +827,8 @@
 	and #1, r12
 	ret
 	.size mote_msp430_multiplies_at_4c0, .-mote_msp430_multiplies_at_4c0
+#endif
+
 #endif
 
 #elif defined(__ELF__) && defined(__linux__)

@@ -11,6 +11,7 @@
  * Overlap: r may be a or b.
  * Timing:  the same for all operands and masks. */
 
+#ifndef MOTE_MSP430_MULACC
 /* r = a * b / 2^192. */
 	begin mote_p192_mul
 	mov 4(r1), r12
@@ -890,6 +891,8 @@
 	ret
 	.size mote_p192_sub, .-mote_p192_sub
 
+#endif
+
 /* r = a modulo p, below p, in the whole register. */
 	begin mote_p192_reduce
 	mov 4(r1), r12
@@ -964,6 +967,7 @@
 	ret
 	.size mote_p192_reduce, .-mote_p192_reduce
 
+#ifndef MOTE_MSP430_MULACC
 /* r = mask ? b : a. */
 	begin mote_p192_choose
 	mov 4(r1), r12
@@ -1045,6 +1049,8 @@
 	mov r5, 22(r13)
 	ret
 	.size mote_p192_choose, .-mote_p192_choose
+
+#endif
 
 /* Exchanges a and b where the mask is set. */
 	begin mote_p192_swap

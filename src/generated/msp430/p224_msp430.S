@@ -11,6 +11,7 @@
  * Overlap: r may be a or b.
  * Timing:  the same for all operands and masks. */
 
+#ifndef MOTE_MSP430_MULACC
 /* r = a * b / 2^224. */
 	begin mote_p224_mul
 	mov 4(r1), r12
@@ -1084,6 +1085,8 @@
 	ret
 	.size mote_p224_sub, .-mote_p224_sub
 
+#endif
+
 /* r = a modulo p, below p, in the whole register. */
 	begin mote_p224_reduce
 	mov 4(r1), r12
@@ -1176,6 +1179,7 @@
 	ret
 	.size mote_p224_reduce, .-mote_p224_reduce
 
+#ifndef MOTE_MSP430_MULACC
 /* r = mask ? b : a. */
 	begin mote_p224_choose
 	mov 4(r1), r12
@@ -1269,6 +1273,8 @@
 	mov r5, 26(r13)
 	ret
 	.size mote_p224_choose, .-mote_p224_choose
+
+#endif
 
 /* Exchanges a and b where the mask is set. */
 	begin mote_p224_swap

@@ -11,6 +11,7 @@
  * Overlap: r may be a or b.
  * Timing:  the same for all operands and masks. */
 
+#ifndef MOTE_MSP430_MULACC
 /* r = a * b / 2^128. */
 	begin mote_p256_mul
 	mov 4(r1), r12
@@ -1128,6 +1129,8 @@
 	ret
 	.size mote_p256_fold, .-mote_p256_fold
 
+#endif
+
 /* r = a modulo p, below p, in the whole register. */
 	begin mote_p256_reduce
 	mov 4(r1), r12
@@ -1236,6 +1239,7 @@
 	ret
 	.size mote_p256_reduce, .-mote_p256_reduce
 
+#ifndef MOTE_MSP430_MULACC
 /* r = mask ? b : a. */
 	begin mote_p256_choose
 	mov 4(r1), r12
@@ -1341,6 +1345,8 @@
 	mov r5, 30(r13)
 	ret
 	.size mote_p256_choose, .-mote_p256_choose
+
+#endif
 
 /* Exchanges a and b where the mask is set. */
 	begin mote_p256_swap
@@ -1597,6 +1603,7 @@
 	ret
 	.size mote_p256_hardened_formulas, .-mote_p256_hardened_formulas
 
+#ifndef MOTE_MSP430_MULACC
 	.section .rodata.mote_msp430_p256_constants,"a",@progbits
 	.balign 2
 	.global mote_msp430_p256_constants
@@ -1832,6 +1839,8 @@ mote_msp430_p256_comb:
 	.quad 0xfa97927059aafde2,0x24157966b39d0874,0x626385593128918c,0xdc520f07ad760b1a
 	.quad 0x367f3dc847036e70,0x2322404a3406a6cc,0x712d00358718b764,0x3fa946d4ab23c03a
 	.size mote_msp430_p256_comb, 4096
+
+#endif
 
 #elif defined(__ELF__) && defined(__linux__)
     .section .note.GNU-stack,"",%progbits

@@ -4,6 +4,7 @@
 
 #ifdef MOTE_MSP430_ASSEMBLY
 
+#ifndef MOTE_MSP430_MULACC
 /* Adds the half block at r13 times a slot to the window, r4 to r11. r12 is 14 bytes
  * into the slot. The low half goes 76 bytes below the slot, and the high half to the
  * window. r13 moves past its half block, and r14 and r15 are lost. */
@@ -1527,6 +1528,8 @@
 	pop r10
 	ret
 	.size mote_msp430_column_reduce, .-mote_msp430_column_reduce
+
+#endif
 
 /* mote_column_shift: see rsa/column.h. */
 	begin mote_msp430_column_shift

@@ -11,6 +11,7 @@
  * Overlap: r may be a or b.
  * Timing:  the same for all operands and masks. */
 
+#ifndef MOTE_MSP430_MULACC
 /* r = a * b, in two strips of five words of b. */
 	begin mote_secp160r1_mul
 	mov 4(r1), r12
@@ -1003,6 +1004,8 @@
 	ret
 	.size mote_secp160r1_sub, .-mote_secp160r1_sub
 
+#endif
+
 /* r = a modulo p, below p, in the whole register. */
 	begin mote_secp160r1_reduce
 	mov 4(r1), r12
@@ -1069,6 +1072,7 @@
 	ret
 	.size mote_secp160r1_reduce, .-mote_secp160r1_reduce
 
+#ifndef MOTE_MSP430_MULACC
 /* r = mask ? b : a. */
 	begin mote_secp160r1_choose
 	mov 4(r1), r12
@@ -1138,6 +1142,8 @@
 	mov r5, 18(r13)
 	ret
 	.size mote_secp160r1_choose, .-mote_secp160r1_choose
+
+#endif
 
 /* Exchanges a and b where the mask is set. */
 	begin mote_secp160r1_swap

@@ -10,6 +10,15 @@
 #ifndef MOTE_MSP430_MULTIPLIER
 #include "generated/msp430/parts.h"
 #endif
+#ifdef MOTE_MSP430_MULACC
+#if MOTE_MSP430_MULACC + 0 != 1
+#error "MOTE_MSP430_MULACC takes no value: to turn it off, leave it out"
+#elif defined(MOTE_MSP430_MULTIPLIER)
+#error "MOTE_MSP430_MULACC replaces the multiplier: leave out -mmcu and MOTE_MSP430_MULTIPLIER"
+#elif MOTE_WORD_BITS != 16 || defined(__MSP430X_LARGE__)
+#error "MOTE_MSP430_MULACC needs 16-bit words and pointers"
+#endif
+#endif
 #ifndef MOTE_MSP430_MULTIPLIER
 #define MOTE_MSP430_MULTIPLIER 0
 #endif
@@ -26,7 +35,8 @@
     (!defined(MOTE_MSP430_HAS_CACHE) || defined(MOTE_MSP430_NO_WAIT_STATES))
 #include "generated/msp430/binary.h"
 #endif
-#if MOTE_MSP430_MULTIPLIER != 0 && MOTE_WORD_BITS == 16 && !defined(__MSP430X_LARGE__)
+#if (MOTE_MSP430_MULTIPLIER != 0 || defined(MOTE_MSP430_MULACC)) && MOTE_WORD_BITS == 16 &&        \
+    !defined(__MSP430X_LARGE__)
 #include "generated/msp430/names.h"
 #include "generated/msp430/tuned.h"
 #define MOTE_MSP430_KERNELS
@@ -45,7 +55,10 @@
 #define MOTE_ASM_BLOCKS
 #define MOTE_ASM_SHA256
 #define MOTE_ASM_SHA384
-#if MOTE_MSP430_MULTIPLIER == 0x130
+#ifdef MOTE_MSP430_MULACC
+#include "generated/msp430/mulacc.h"
+#define MOTE_MULTIPLIER_CHECK mote_msp430_has_mulacc
+#elif MOTE_MSP430_MULTIPLIER == 0x130
 #define MOTE_MULTIPLIER_CHECK mote_msp430_multiplies_at_130
 #else
 #define MOTE_MULTIPLIER_CHECK mote_msp430_multiplies_at_4c0

@@ -7,7 +7,11 @@
 MOTE_STATIC_ASSERT(wipes_four_words_a_pass, MOTE_STACK_WIPE_BYTES % 8 == 0);
 
 MOTE_NOINLINE void mote_wipe_stack(void) {
-#ifdef MOTE_MSP430_KERNELS
+#ifdef MOTE_MSP430_MULACC
+    /* mulacc_by reg, r12, r12 adds 0, and clears the two words that the multiplier keeps. An
+     * MSP430X takes it as a prefix of the nop. */
+    __asm__ volatile("clr r12\n .word 0x1c0c\n nop" : : : "r12");
+#elif defined(MOTE_MSP430_KERNELS)
     /* 0 * 0 clears both operands and all three results. */
     __asm__ volatile("clr &%c0\n clr &%c1"
                      :

@@ -15,7 +15,7 @@ from motecrypt.generate.constants import (
 from motecrypt.generate.formula import Formula
 from motecrypt.generate.hashes import sha384_tables
 from motecrypt.generate.layout import register_bytes
-from motecrypt.generate.msp430 import binary, p256, secp160r1, trinomials
+from motecrypt.generate.msp430 import binary, mulacc, p256, secp160r1, trinomials
 from motecrypt.generate.msp430.division import division_kernels
 from motecrypt.generate.msp430.elements import CONVENTION, element_kernels
 from motecrypt.generate.msp430.formulas import (
@@ -99,6 +99,9 @@ def _assembly_header() -> str:
 #if MOTE_MSP430_MULTIPLIER != 0
 #define MOTE_MSP430_ASSEMBLY
 #endif
+#ifdef {mulacc.OPTION}
+#define {mulacc.OPTION}_ASSEMBLY
+#endif
 
 {registers}
 
@@ -109,24 +112,23 @@ def _assembly_header() -> str:
 
 
 def _field_kernels(curve: Curve) -> list[Routine]:
-    prefix = f"mote_{curve.name}"
-    return [
-        *_FIELDS[curve.p][1](prefix),
-        *element_kernels(prefix, curve.p, register_bytes(curve)),
-    ]
+    return _FIELDS[curve.p][1](f"mote_{curve.name}")
+
+
+def _element_kernels(curve: Curve) -> list[Routine]:
+    return element_kernels(f"mote_{curve.name}", curve.p, register_bytes(curve))
 
 
 def curve_routines() -> list[list[Routine]]:
     """Return each tuned curve's routines."""
-    return [[*_field_kernels(curve), *formula_routines(curve)] for curve in _TUNED_CURVES]
+    return [
+        [*_field_kernels(curve), *_element_kernels(curve), *formula_routines(curve)]
+        for curve in _TUNED_CURVES
+    ]
 
 
 def _shared_routines() -> list[Routine]:
     return [*loop_kernels(), *modular_kernels(), *division_kernels()]
-
-
-def _rsa_routines() -> list[Routine]:
-    return [*column_kernels(), *block_kernels()]
 
 
 def common_routines() -> list[Routine]:
@@ -134,7 +136,8 @@ def common_routines() -> list[Routine]:
     return [
         *_shared_routines(),
         multiplier_check(MULTIPLIER_ADDRESSES[0]),
-        *_rsa_routines(),
+        *column_kernels(),
+        *block_kernels(),
         *(function.kernel() for function, _ in _HASHES),
     ]
 
@@ -150,9 +153,14 @@ def _sources() -> dict[str, str]:
         "fram.h": fram_header(),
         "engine_msp430.c": layout_check(),
         "kernels_msp430.S": assembly_file(
-            "Loops that serve every curve, on the MSP430.", [*_shared_routines(), *checks]
+            "Loops that serve every curve, on the MSP430.",
+            [*mulacc.stock_loops(_shared_routines()), *mulacc.left_out(checks)],
         ),
-        "rsa_msp430.S": assembly_file("RSA's kernels on the MSP430.", _rsa_routines()),
+        "rsa_msp430.S": assembly_file(
+            "RSA's kernels on the MSP430.",
+            [*mulacc.stock_columns(column_kernels()), *block_kernels()],
+        ),
+        **mulacc.files({curve: _FIELDS[curve.p][0] for curve in _TUNED_CURVES}, assembly_file),
         "binary.h": binary.switches_header(),
         "binary_msp430.S": assembly_file(
             "Binary fields on the MSP430.", binary.parts(), "MOTE_MSP430_BINARY_ASSEMBLY"
@@ -173,14 +181,15 @@ def _sources() -> dict[str, str]:
         radix = _FIELDS[curve.p][0]
         tables = () if radix == portable_radix(curve) else curve_tables(curve, radix)
         code: list[Routine | str] = [
-            *_field_kernels(curve),
+            *mulacc.left_out(_field_kernels(curve)),
+            *mulacc.stock_elements(curve, _element_kernels(curve)),
             definitions(curve),
             *formulas.parts_of(curve),
         ]
         replaced += [table.symbol for table in tables]
         files[f"{curve.name}_msp430.S"] = assembly_file(
             f"{curve.title} on the MSP430: field kernels and formulas.",
-            [CONVENTION, *code, *map(_data, tables)],
+            [CONVENTION, *code, *mulacc.stock_tables(curve, [*map(_data, tables)])],
         )
     return {**files, "names.h": names_header(replaced)}
 

@@ -8,7 +8,7 @@
 enum { JUMP_TO_SELF = 0x3FFF, NMI = 1 << 14 };
 
 /* More than an instruction and an interrupt's entry take together. */
-enum { OVERRUN = 16 };
+enum { OVERRUN = 48 };
 
 /* The instruction, entry or cycle of sleep in progress */
 typedef struct {

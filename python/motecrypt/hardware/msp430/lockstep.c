@@ -6,8 +6,9 @@
 
 #include "../../simulate/msp430/cpu.h"
 #include "board.h"
+#include "mulacc.h"
 
-enum { LONGEST_STEP = 6, LINES = 15, NMI = 14, VECTORS = 0xFFE0, MULTIPLIER = 0x130 };
+enum { LONGEST_STEP = 33, LINES = 15, NMI = 14, VECTORS = 0xFFE0, MULTIPLIER = 0x130 };
 enum { INSTRUCTION = -1, SLEEP = -2 }; /* any other step enters that line's handler */
 
 /* lockstep.py repeats this structure. */
@@ -29,6 +30,7 @@ typedef struct {
 typedef struct {
     findings found;
     msp430_cpu cpu;
+    bool has_mulacc; /* and so no multiplier */
     /* The step in progress */
     int kind;
     unsigned cycles;
@@ -56,16 +58,22 @@ uint16_t noted_read(msp430_bus *bus, uint16_t address, bool byte) __asm__("__wra
 void plain_write(msp430_bus *, uint16_t, uint16_t, bool) __asm__("__real_msp430_write");
 void noted_write(msp430_bus *, uint16_t, uint16_t, bool) __asm__("__wrap_msp430_write");
 
+static bool at_multiplier(uint16_t address) {
+    return (address & ~15U) == MULTIPLIER;
+}
+
 uint16_t noted_read(msp430_bus *bus, uint16_t address, bool byte) {
     lockstep *l = owner(bus);
-    l->unmodelled |= address < MSP430_MIRROR && (address & ~15U) != MULTIPLIER;
+    l->unmodelled |= address < MSP430_MIRROR && (l->has_mulacc || !at_multiplier(address));
     note(&l->expected, address, 0, 0);
     return plain_read(bus, address, byte);
 }
 
 void noted_write(msp430_bus *bus, uint16_t address, uint16_t value, bool byte) {
     const unsigned lane = byte ? address % 2 : 0;
-    note(&owner(bus)->expected, address, byte ? 1 << lane : 3, (uint16_t)(value << 8 * lane));
+    lockstep *l = owner(bus);
+    l->unmodelled |= l->has_mulacc && at_multiplier(address);
+    note(&l->expected, address, byte ? 1 << lane : 3, (uint16_t)(value << 8 * lane));
     plain_write(bus, address, value, byte);
 }
 
@@ -110,7 +118,8 @@ static unsigned step_simulator(lockstep *l) {
     if (l->kind != INSTRUCTION) {
         return msp430_interrupt(&l->cpu, (uint16_t)(VECTORS + 2 * l->kind));
     }
-    const unsigned cycles = msp430_step(&l->cpu);
+    const bool extended = l->has_mulacc && mulacc_defines(plain_read(&l->cpu.bus, l->pc, false));
+    const unsigned cycles = extended ? mulacc_step(&l->cpu) : msp430_step(&l->cpu);
     if (l->pc < MSP430_FLASH) { /* The core fetched the first word in the step before. */
         memmove(l->expected.list, l->expected.list + 1, --l->expected.count * sizeof(access));
     }
@@ -209,6 +218,7 @@ void lockstep_align(lockstep *l, const board *b) {
     begin(l, *b->signals.inject ? INSTRUCTION : SLEEP);
 }
 
-void lockstep_reset(lockstep *l) {
+void lockstep_reset(lockstep *l, bool has_mulacc) {
+    l->has_mulacc = has_mulacc;
     l->cpu.bus.multiplier = (msp430_multiplier){.base = MULTIPLIER};
 }

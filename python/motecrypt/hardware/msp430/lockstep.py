@@ -8,7 +8,7 @@ from pathlib import Path
 
 from motecrypt.errors import CheckError
 from motecrypt.hardware.model import Model
-from motecrypt.hardware.msp430.machine import VerilogMachine
+from motecrypt.hardware.msp430.machine import VerilogMachine, has_mulacc
 from motecrypt.objects import host_program
 from motecrypt.simulate.msp430 import machine as simulator
 from motecrypt.simulate.msp430.image import Image
@@ -29,7 +29,7 @@ class Findings(ctypes.Structure):
 @cache
 def _checker() -> ctypes.CDLL:
     sources = (
-        *(Path(__file__).with_name(name) for name in ("lockstep.c", "board.c")),
+        *(Path(__file__).with_name(name) for name in ("lockstep.c", "board.c", "mulacc.c")),
         *(Path(simulator.__file__).with_name(name) for name in ("cpu.c", "bus.c")),
     )
     options = ("-O2", "-shared", "-fPIC", "-Wl,-Bsymbolic,--wrap=msp430_read,--wrap=msp430_write")
@@ -50,7 +50,7 @@ class LockstepMachine(VerilogMachine):
 
     def reset(self) -> None:
         super().reset()
-        _checker().lockstep_reset(self._state)
+        _checker().lockstep_reset(self._state, has_mulacc(self.model.design))
 
     def run(self, limit: int, stop: int = NOWHERE) -> Msp430Run:
         """Raises CheckError at a mismatch. A step with no defined result crashes the run."""

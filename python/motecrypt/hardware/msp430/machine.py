@@ -9,6 +9,7 @@ from motecrypt.simulate.msp430.machine import FAULTS, FLASH, NOWHERE, PC, VECTOR
 
 CORE = Design("mote_msp430")
 SYSTEM = Design("mote_msp430_system")
+MULACC_CORE, MULACC_SYSTEM = CORE.having(MULACC=1), SYSTEM.having(MULACC=1)
 
 _ENDINGS = ("running", "returned", "halted", "limit", "crashed", "crashed")
 _ILLEGAL = 4
@@ -16,6 +17,10 @@ _MASKABLE_VECTORS = range(VECTORS, VECTORS + 28, 2)
 _INFORMATION = range(0x1000, RAM.start)
 _MOVE_IMMEDIATE, _JUMP_TO_SELF = 0x4030, 0x3FFF
 _FIRST = "board.core.o_first"
+
+
+def has_mulacc(design: Design) -> bool:
+    return bool(dict(design.parameters).get("MULACC"))
 
 
 class VerilogMachine:
@@ -124,3 +129,7 @@ class VerilogMachine:
         """Return, by address, how often each instruction of the last run ran, and its cycles."""
         rows = enumerate(self._board.profile)
         return {2 * word: (count, cycles) for word, (count, cycles) in rows if cycles}
+
+    def uart_output(self) -> bytes:
+        """The board has no UART."""
+        return b""

@@ -7,14 +7,17 @@ from random import Random
 from motecrypt.errors import CheckError
 from motecrypt.hardware.model import Model
 from motecrypt.hardware.msp430.lockstep import LockstepMachine
+from motecrypt.hardware.msp430.machine import has_mulacc
 from motecrypt.simulate.msp430.image import RAM, RAM_MIRROR, Image
 from motecrypt.simulate.msp430.machine import FLASH, MULTIPLIER, PC, RESET_VECTOR, SP, SR, VECTORS
 
 EVERY_WORD = range(0x10000)
+EXTENSION_WORDS = frozenset((*range(0x0800, 0x1000), *range(0x1400, 0x2000)))
+"""Where MULACC's instructions lie, among illegal words."""
 
 _CG, _INDEXED, _INCREMENT = 3, 1, 3
 _CPUOFF, _BYTE, _MOVE_IMMEDIATE = 0x10, 0x40, 0x4030
-_HANDLERS = 0x1000
+_HANDLERS, _ONE_POINTER = 0x1000, 0x1400
 _RETURN = (0x5405, 0x1300)  # add r4, r5; reti
 _WAKE = (0xC0B1, _CPUOFF, 0, 0x1300)  # bic #CPUOFF, 0(sp); reti
 
@@ -43,6 +46,7 @@ class RandomPrograms:
         for line, address in enumerate(handlers):
             contents[address] = _packed(_RETURN if line % 2 else _WAKE)
         self.machine = LockstepMachine(Image(contents, 0, {}, ()), model)
+        self._has_mulacc = has_mulacc(self.machine.model.design)
 
     def _value(self) -> int:
         """Half of the bytes lie where a flag or a decimal carry changes."""
@@ -55,8 +59,25 @@ class RandomPrograms:
     def _pointer(self, spans: Sequence[range], byte: bool) -> int:
         return self._random.choice(self._random.choice(spans)) & ~(not byte)
 
+    def _extension_trial(self, word: int) -> list[int]:
+        """Run the word twice, with all that it names set, and the accumulator near a carry."""
+        random = self._random
+        values = {number: self._value() for number in range(8, 16)}
+        edge = random.choice((0, 0xFFFF))
+        values |= {number: random.choice((edge, edge, self._value())) for number in range(4, 8)}
+        values[SP], values[SR] = self._pointer([_DATA], False), random.getrandbits(16) & ~_CPUOFF
+        if word < _ONE_POINTER:
+            pointers = [12 + (word >> shift & 3) for shift in (0, 2)]
+        else:
+            pointers = [word & 15] if word & 0x30 and word & 8 else []
+        values |= {number: self._pointer((_DATA, _DATA, _CODE[0]), False) for number in pointers}
+        code = [part for n, value in values.items() for part in (_MOVE_IMMEDIATE | n, value)]
+        return [*code, word, word]
+
     def _trial(self, word: int, address: int) -> list[int]:
         """Return code for an address: it sets the registers that a word names, and runs it."""
+        if self._has_mulacc and word in EXTENSION_WORDS:
+            return self._extension_trial(word)
         random, byte, two_operands = self._random, bool(word & _BYTE), word >= 0x4000
         source, target, mode = word >> 8 * two_operands & 15, word & 15, word >> 4 & 3
         readable = (*_WRITABLE, FLASH) if two_operands else _WRITABLE
@@ -98,7 +119,7 @@ class RandomPrograms:
             code += self._trial(word, start + 2 * len(code))
         self.machine.model.set(i_timer_lines=random.getrandbits(15) >> random.randrange(15))
         period = random.getrandbits(1) * random.randrange(1, 40)
-        self._run(start, code, _CYCLES_PER_WORD * len(words), period)
+        self._run(start, code, _CYCLES_PER_WORD * len(words) * (1 + 2 * self._has_mulacc), period)
 
     def try_words(self, words: Iterable[int]) -> list[int]:
         """Compare an instruction that starts with each word. Return those never defined."""

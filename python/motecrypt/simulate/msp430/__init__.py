@@ -10,8 +10,8 @@ from motecrypt.simulate.device import Device
 from motecrypt.simulate.msp430.build import Build
 from motecrypt.simulate.msp430.device import Msp430Device
 from motecrypt.simulate.msp430.field import FieldKernels
-from motecrypt.simulate.msp430.image import read_image
-from motecrypt.simulate.msp430.machine import RESET_VECTOR, Machine
+from motecrypt.simulate.msp430.image import Image, read_image
+from motecrypt.simulate.msp430.machine import RESET_VECTOR, AnyMachine, Machine
 from motecrypt.simulate.msp430.profile import by_function, by_instruction_class
 from motecrypt.simulate.port import Port, kernel_names
 from motecrypt.simulate.results import FirmwareRun, Size
@@ -21,19 +21,25 @@ from motecrypt.sources import curves_named
 _CALL = 0x12B0
 
 
-class _Msp430(Port):
+class Msp430Port(Port):
     method = (
         "clang 19 and lld with `-mmcu=msp430f1611 -Os -ffunction-sections -fdata-sections` and "
         "`--gc-sections`, and the tool's own simulator with TI's tables for the classic CPU."
     )
 
+    def build(self, root: Path) -> Build:
+        return Build(root=root)
+
+    def machine(self, image: Image) -> AnyMachine:
+        return Machine(image)
+
     def device(
         self, target: Target, functions: Sequence[str], root: Path, extra: Sequence[Path] = ()
     ) -> Device:
-        return Msp430Device.with_functions(functions, Build(root=root), extra)
+        return Msp430Device.with_functions(functions, self.build(root), extra)
 
     def size(self, target: Target, main: str, root: Path) -> Size:
-        return read_image(Build(root=root).link(main, curves=curves_named([main]))).size
+        return read_image(self.build(root).link(main, curves=curves_named([main]))).size
 
     def field_symbols(self, curve: Curve) -> Sequence[str]:
         return kernel_names(curve) if curve.p in BACKEND.radixes else ()
@@ -44,7 +50,7 @@ class _Msp430(Port):
 
     def run_firmware(self, path: Path, target: Target, max_cycles: int) -> FirmwareRun:
         image = read_image(path)
-        machine = Machine(image)
+        machine = self.machine(image)
         if machine.word(RESET_VECTOR) == 0xFFFF:
             raise UserError(f"{path} has no reset vector: put its entry at {RESET_VECTOR:#x}")
         run = machine.run(max_cycles)
@@ -62,4 +68,4 @@ class _Msp430(Port):
         )
 
 
-PORT = _Msp430()
+PORT = Msp430Port()
