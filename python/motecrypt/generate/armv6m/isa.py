@@ -51,6 +51,16 @@ SAVED_HIGH = (R[8], R[10], R[11])
 HIGH = (R[12], *SAVED_HIGH)
 """The high registers that kernels use. Some platforms reserve r9, also in interrupt handlers."""
 
+MULACC_OPTION = "MOTE_ARMV6M_MULACC"
+MULACC_OPCODES = {"mulacc": 0xB800, "mulshift": 0xB700}
+"""Our core's extension. The low byte holds the second register above the first."""
+TOTAL = R[10:13]
+"""Its accumulator, from the low word up."""
+
+
+def is_mulacc(opcode: int) -> bool:
+    return opcode & ~0xFF in MULACC_OPCODES.values() and R[opcode & 15] not in (*TOTAL, SP, PC)
+
 
 def _text(operand: Operand) -> str:
     if isinstance(operand, frozenset):

@@ -9,12 +9,28 @@ from motecrypt.simulate.armv6m.build import Build
 from motecrypt.simulate.armv6m.device import CortexDevice
 from motecrypt.simulate.armv6m.field import FieldKernels
 from motecrypt.simulate.armv6m.image import read_image
-from motecrypt.simulate.armv6m.machine import LR, NOWHERE, Machine
+from motecrypt.simulate.armv6m.machine import LR, NOWHERE, BaseMachine, Machine
 from motecrypt.simulate.device import Device
 from motecrypt.simulate.port import Port, kernel_names
 from motecrypt.simulate.results import FirmwareRun, Size
 from motecrypt.simulate.targets import Target
 from motecrypt.sources import curves_named
+
+
+def run_from_reset(machine: BaseMachine, max_cycles: int) -> FirmwareRun:
+    """Run a new machine's firmware until main returns, or it ends some other way."""
+    run = machine.run(max_cycles, stop=machine.image.symbols.get("main", NOWHERE))
+    if run.ending == "returned":
+        run = machine.run(max_cycles, stop=machine[LR] & ~1, go_on=True)
+    status = (machine[0] + 2**31) % 2**32 - 2**31 if run.ending == "returned" else None
+    return FirmwareRun(
+        run,
+        machine.image.size,
+        machine.by_function(),
+        machine.shares(lambda instruction: instruction.kind),
+        status,
+        warnings=[f"the run ended because {machine.complaint}"] if machine.complaint else [],
+    )
 
 
 class _CortexM0Plus(Port):
@@ -39,20 +55,7 @@ class _CortexM0Plus(Port):
         return FieldKernels(device, curve).run(kernel, a, b)[2]
 
     def run_firmware(self, path: Path, target: Target, max_cycles: int) -> FirmwareRun:
-        image = read_image(path)
-        machine = Machine(image, target)
-        run = machine.run(max_cycles, stop=image.symbols.get("main", NOWHERE))
-        if run.ending == "returned":
-            run = machine.run(max_cycles, stop=machine[LR] & ~1, go_on=True)
-        status = (machine[0] + 2**31) % 2**32 - 2**31 if run.ending == "returned" else None
-        return FirmwareRun(
-            run,
-            image.size,
-            machine.by_function(),
-            machine.shares(lambda instruction: instruction.kind),
-            status,
-            warnings=[f"the run ended because {machine.complaint}"] if machine.complaint else [],
-        )
+        return run_from_reset(Machine(read_image(path), target), max_cycles)
 
 
 PORT = _CortexM0Plus()

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from motecrypt.errors import CheckError, DoesNotFit
 from motecrypt.simulate.armv6m.build import Build
-from motecrypt.simulate.armv6m.machine import LR, PC, SP, Machine
+from motecrypt.simulate.armv6m.image import Image
+from motecrypt.simulate.armv6m.machine import LR, PC, SP, BaseMachine, Machine
 from motecrypt.simulate.device import EMPTY_MAIN, TAPE_RNG, TAPE_SYMBOLS, Device, Value
 from motecrypt.simulate.targets import CORTEX_M0PLUS as TARGET
 from motecrypt.sources import curves_named
@@ -20,12 +21,20 @@ def _marker(register: int) -> int:
     return 0xA5A5_0001 + 0x0101_0100 * register
 
 
+def image_with(names: Iterable[str], build: Build, extra: Sequence[Path] = ()) -> Image:
+    """Return a firmware that holds these functions, and the tape RNG."""
+    keep = (*names, *TAPE_SYMBOLS)
+    # Where no function names a curve, the extra files may call any.
+    curves = curves_named(keep) or (None if extra else ())
+    return build.link(EMPTY_MAIN, extra=(TAPE_RNG, *extra), keep=keep, curves=curves)
+
+
 class CortexDevice(Device):
     """A machine that has booted as far as main. Buffers go above its static data."""
 
     pointer_bytes = alignment = 4
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: BaseMachine) -> None:
         super().__init__(machine.image.symbols, machine.image.symbols["_end"])
         self.machine = machine
         self.last_run = machine.run(1_000_000, stop=self.symbols["main"])
@@ -36,10 +45,8 @@ class CortexDevice(Device):
         cls, names: Iterable[str], build: Build | None = None, extra: Sequence[Path] = ()
     ) -> "CortexDevice":
         """Build and boot a firmware that holds these functions, and the tape RNG."""
-        keep, build = (*names, *TAPE_SYMBOLS), build or Build()
-        # Where no function names a curve, the extra files may call any.
-        curves = curves_named(keep) or (None if extra else ())
-        image = build.link(EMPTY_MAIN, extra=(TAPE_RNG, *extra), keep=keep, curves=curves)
+        build = build or Build()
+        image = image_with(names, build, extra)
         return cls(Machine(image, TARGET, thumb_2=Build.core[0] not in build.core))
 
     def enter(self, name: str, words: Sequence[int], kept: Iterable[int] = _CALL_SAVED) -> int:

@@ -1,5 +1,6 @@
 """One simulated Cortex-M0+: flash, RAM and the core, with no peripherals or interrupts."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import accumulate
@@ -52,7 +53,55 @@ def memories(image: Image, target: Target) -> tuple[range, range]:
     return range(start, start + flash_bytes), range(RAM_START, _whole_pages(ram_end))
 
 
-class Machine:
+class BaseMachine(ABC):
+    """A core and its memories, which hold an image and start at reset."""
+
+    image: Image
+    stack_top: int
+    complaint = ""
+    """Why the last run crashed."""
+
+    @abstractmethod
+    def __getitem__(self, register: int) -> int: ...
+
+    @abstractmethod
+    def __setitem__(self, register: int, value: int) -> None: ...
+
+    @abstractmethod
+    def read(self, address: int, length: int) -> bytes: ...
+
+    @abstractmethod
+    def write(self, address: int, data: bytes | bytearray) -> None:
+        """Write RAM, or flash that holds no code."""
+
+    @abstractmethod
+    def run(self, limit: int, stop: int = NOWHERE, *, go_on: bool = False) -> Run:
+        """Run until a branch reaches stop, the firmware waits for ever, or limit cycles.
+
+        With go_on, the counts of the last run continue.
+        """
+
+    @abstractmethod
+    def _executed(self) -> Iterator[tuple[Instruction, int, int]]:
+        """Yield the last run's instructions, with their counts and cycles. One may come twice."""
+
+    def profile(self) -> dict[int, tuple[int, int]]:
+        """Return, by address, how often each instruction of the last run ran, and its cycles."""
+        costs: dict[int, tuple[int, int]] = {}
+        for item, count, cycles in self._executed():
+            earlier_count, earlier_cycles = costs.get(item.address, (0, 0))
+            costs[item.address] = earlier_count + count, earlier_cycles + cycles
+        return costs
+
+    def shares(self, group_of: Callable[[Instruction], str]) -> list[Share]:
+        """Return where the last run's cycles went, largest first."""
+        return tally((group_of(item), count, cycles) for item, count, cycles in self._executed())
+
+    def by_function(self) -> list[Share]:
+        return self.shares(lambda instruction: self.image.function_at(instruction.address))
+
+
+class Machine(BaseMachine):
     """Starts at reset. Memories grow to what the firmware is linked for.
 
     With thumb_2, the core is a Cortex-M33: it runs larger parts' code, and cycles mean nothing.
@@ -61,8 +110,6 @@ class Machine:
     def __init__(self, image: Image, target: Target, *, thumb_2: bool = False) -> None:
         uc = unicorn()
         self.image = image
-        self.complaint = ""
-        """Why the last run crashed."""
         self._thumb_2 = thumb_2
         self._blocks: dict[tuple[int, int], list[Instruction]] = {}
         self._names = [getattr(uc.arm_const, f"UC_ARM_REG_R{number}") for number in range(16)]
@@ -94,7 +141,6 @@ class Machine:
         return bytes(self._engine.mem_read(address, length))
 
     def write(self, address: int, data: bytes | bytearray) -> None:
-        """Write RAM, or flash that holds no code."""
         self._engine.mem_write(address, bytes(data))
 
     def _describe(self, block: Block) -> None:
@@ -116,10 +162,6 @@ class Machine:
         return False
 
     def run(self, limit: int, stop: int = NOWHERE, *, go_on: bool = False) -> Run:
-        """Run until a branch reaches stop, the firmware waits for ever, or limit cycles.
-
-        With go_on, the counts of the last run continue.
-        """
         tracer, self.complaint = self._tracer, ""
         if not go_on:
             tracer.start_counting()
@@ -149,23 +191,7 @@ class Machine:
         return "crashed", address
 
     def _executed(self) -> Iterator[tuple[Instruction, int, int]]:
-        """Yield each block's instructions, with their counts and cycles. Blocks may overlap."""
         for block in self._tracer.blocks[: self._tracer.block_count]:
             for item in self._blocks[block.address, block.size] if block.count else ():
                 taken = block.taken * (item.kind == timing.CONDITIONAL)
                 yield item, block.count, block.count * item.cycles + taken
-
-    def profile(self) -> dict[int, tuple[int, int]]:
-        """Return, by address, how often each instruction of the last run ran, and its cycles."""
-        costs: dict[int, tuple[int, int]] = {}
-        for item, count, cycles in self._executed():
-            earlier_count, earlier_cycles = costs.get(item.address, (0, 0))
-            costs[item.address] = earlier_count + count, earlier_cycles + cycles
-        return costs
-
-    def shares(self, group_of: Callable[[Instruction], str]) -> list[Share]:
-        """Return where the last run's cycles went, largest first."""
-        return tally((group_of(item), count, cycles) for item, count, cycles in self._executed())
-
-    def by_function(self) -> list[Share]:
-        return self.shares(lambda instruction: self.image.function_at(instruction.address))

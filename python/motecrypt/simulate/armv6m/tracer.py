@@ -67,25 +67,32 @@ def _hooks() -> ctypes.CDLL:
     return ctypes.CDLL(str(library))
 
 
+def native_unicorn() -> Any:
+    """Return Unicorn's C library, since its binding adds only hooks that are Python."""
+    unicorn()
+    return import_module("unicorn.unicorn_py3.unicorn").uclib
+
+
+def add_hook(engine: Any, kind: int, hook: Any, state: ctypes.Structure) -> None:
+    """Have a C function called at every address, with a state that must outlive the runs."""
+    handle, everywhere = ctypes.c_size_t(), (ctypes.c_uint64(1), ctypes.c_uint64(0))
+    callback = ctypes.cast(hook, ctypes.c_void_p)
+    if error := native_unicorn().uc_hook_add(
+        engine._uch, ctypes.byref(handle), kind, callback, ctypes.byref(state), *everywhere
+    ):
+        raise unicorn().UcError(error)
+
+
 def attach(engine: Any, describe: Callable[[Block], None], *, aligned: bool) -> Tracer:
     """Return a tracer of the engine, which must be kept for as long as that runs."""
-    uc = unicorn()
-    # Unicorn's binding has no public way to add a hook that is not Python.
-    native = import_module("unicorn.unicorn_py3.unicorn").uclib
+    uc, native = unicorn(), native_unicorn()
     tracer = Tracer(
         read_register=ctypes.cast(native.uc_reg_read, ctypes.c_void_p),
         stop_engine=ctypes.cast(native.uc_emu_stop, ctypes.c_void_p),
         describe=_Describe(lambda block: describe(block.contents)),
         stack_pointer_name=uc.arm_const.UC_ARM_REG_SP,
     )
-    hooks = {uc.UC_HOOK_BLOCK: _hooks().on_block}
+    add_hook(engine, uc.UC_HOOK_BLOCK, _hooks().on_block, tracer)
     if aligned:
-        hooks[uc.UC_HOOK_MEM_READ | uc.UC_HOOK_MEM_WRITE] = _hooks().on_access
-    for kind, hook in hooks.items():
-        handle, everywhere = ctypes.c_size_t(), (ctypes.c_uint64(1), ctypes.c_uint64(0))
-        callback, state = ctypes.cast(hook, ctypes.c_void_p), ctypes.byref(tracer)
-        if error := native.uc_hook_add(
-            engine._uch, ctypes.byref(handle), kind, callback, state, *everywhere
-        ):
-            raise uc.UcError(error)
+        add_hook(engine, uc.UC_HOOK_MEM_READ | uc.UC_HOOK_MEM_WRITE, _hooks().on_access, tracer)
     return tracer
