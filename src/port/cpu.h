@@ -79,12 +79,18 @@
 
 #if defined(MOTE_AVR_MULACC) + defined(MOTE_AVR_CARRY_MULACC) + defined(MOTE_AVR_BITSERIAL) > 1
 #error "a core has one extension: give one of MOTE_AVR_MULACC, _CARRY_MULACC and _BITSERIAL"
-#elif !MOTE_AVR_KERNELS && \
+#elif !MOTE_AVR_KERNELS &&                                                                         \
     (defined(MOTE_AVR_MULACC) || defined(MOTE_AVR_CARRY_MULACC) || defined(MOTE_AVR_BITSERIAL))
 #error "MOTE_AVR_MULACC, _CARRY_MULACC and _BITSERIAL are for motecrypt's AVR core alone"
-#elif (defined(MOTE_AVR_MULACC) && MOTE_AVR_MULACC + 0 != 1) || \
+#elif (defined(MOTE_AVR_MULACC) && MOTE_AVR_MULACC + 0 != 1) ||                                    \
     (defined(MOTE_AVR_CARRY_MULACC) && MOTE_AVR_CARRY_MULACC + 0 != 1)
 #error "MOTE_AVR_MULACC and MOTE_AVR_CARRY_MULACC take no value: to turn one off, leave it out"
+#endif
+
+#if defined(MOTE_ARMV6M_MULACC) && !defined(MOTE_ARMV6M_KERNELS)
+#error "MOTE_ARMV6M_MULACC is for motecrypt's ARMv6-M core alone: little-endian, with 32-bit words"
+#elif defined(MOTE_ARMV6M_MULACC) && MOTE_ARMV6M_MULACC + 0 != 1
+#error "MOTE_ARMV6M_MULACC takes no value: to turn it off, leave it out"
 #endif
 
 /* Whether constants may lie above 64 KB, beyond the reach of a pointer. */

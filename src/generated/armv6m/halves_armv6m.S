@@ -355,6 +355,7 @@ FUNCTION mote_p192_half_sqr
 	bx lr
 END mote_p192_half_sqr
 
+#ifndef MOTE_ARMV6M_MULACC
 /* Gives the 128 bits at r1 times those at r2, in registers that its callers know. */
 FUNCTION mote_p256_half_mul
 	push {lr}
@@ -847,6 +848,8 @@ FUNCTION mote_p256_half_sqr
 	add sp, #16
 	bx lr
 END mote_p256_half_sqr
+
+#endif
 
 #endif
 

@@ -32,6 +32,7 @@
     .size \name, .-\name
 .endm
 
+#ifndef MOTE_ARMV6M_MULACC
 /* See port/word.h. */
 FUNCTION mote_word_product
 	lsrs r2, r0, #16
@@ -97,6 +98,8 @@ FUNCTION mote_mp_mul_add
 	mov r0, r4
 	pop {r4, r5, r6, r7, pc}
 END mote_mp_mul_add
+
+#endif
 
 /* See field/kernels.h. Whether it subtracts is public. */
 FUNCTION mote_mp_combine
@@ -729,6 +732,7 @@ FUNCTION mote_find_matrix
 	pop {r4, r5, r6, r7, pc}
 END mote_find_matrix
 
+#ifndef MOTE_ARMV6M_MULACC
 /* For mote_mp_transform: r2:r1 = r1 + the signed factors at r0 times the unsigned r8, r10
  * and, unless r11 is null, the word at r11. Loses r0 and r3 to r7. */
 ENTRY mote_mp_transform_row, mote_mp_transform
@@ -802,6 +806,8 @@ ENTRY mote_mp_transform_row, mote_mp_transform
 .Lmote_mp_transform_row_done:
 	bx lr
 END mote_mp_transform_row
+
+#endif
 
 /* See field/kernels.h. The modulus is not negative. Wipes its own frame. */
 FUNCTION mote_mp_transform

@@ -39,6 +39,7 @@
  * Overlap: r may be a or, except in mul, b.
  * Timing:  the same for all operands and masks. */
 
+#ifndef MOTE_ARMV6M_MULACC
 /* Runs into mote_p192_mul_at. */
 ENTRY mote_p192_mul_onto, mote_p192_mul
 	mov r0, r1
@@ -354,6 +355,8 @@ FUNCTION mote_p192_sqr
 	add sp, #52
 	pop {pc}
 END mote_p192_sqr
+
+#endif
 
 /* Runs into mote_p192_add_at. */
 ENTRY mote_p192_add_onto, mote_p192_add

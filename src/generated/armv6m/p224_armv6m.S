@@ -39,6 +39,7 @@
  * Overlap: r may be a or, except in mul, b.
  * Timing:  the same for all operands and masks. */
 
+#ifndef MOTE_ARMV6M_MULACC
 /* Runs into mote_p224_mul_at. */
 ENTRY mote_p224_mul_onto, mote_p224_mul
 	mov r0, r1
@@ -429,6 +430,8 @@ FUNCTION mote_p224_sqr
 	add sp, #56
 	pop {pc}
 END mote_p224_sqr
+
+#endif
 
 /* Runs into mote_p224_add_at. */
 ENTRY mote_p224_add_onto, mote_p224_add

@@ -39,6 +39,7 @@
  * Overlap: r may be a or, except in mul, b.
  * Timing:  the same for all operands and masks. */
 
+#ifndef MOTE_ARMV6M_MULACC
 /* Runs into mote_p256_mul_at. */
 ENTRY mote_p256_mul_onto, mote_p256_mul
 	mov r0, r1
@@ -514,6 +515,8 @@ FUNCTION mote_p256_sqr
 	add sp, #52
 	pop {pc}
 END mote_p256_sqr
+
+#endif
 
 /* Runs into mote_p256_add_at. */
 ENTRY mote_p256_add_onto, mote_p256_add

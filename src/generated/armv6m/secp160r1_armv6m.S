@@ -39,6 +39,7 @@
  * Overlap: r may be a or, except in mul, b.
  * Timing:  the same for all operands and masks. */
 
+#ifndef MOTE_ARMV6M_MULACC
 /* Runs into mote_secp160r1_mul_at. */
 ENTRY mote_secp160r1_mul_onto, mote_secp160r1_mul
 	mov r0, r1
@@ -1098,6 +1099,8 @@ FUNCTION mote_secp160r1_sqr
 	add sp, #48
 	pop {pc}
 END mote_secp160r1_sqr
+
+#endif
 
 /* Runs into mote_secp160r1_add_at. */
 ENTRY mote_secp160r1_add_onto, mote_secp160r1_add

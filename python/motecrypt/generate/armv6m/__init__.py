@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from motecrypt.curves import P256, Curve
+from motecrypt.generate.armv6m import mulacc
 from motecrypt.generate.armv6m.columns import column_kernels
 from motecrypt.generate.armv6m.divsteps import division_kernels
 from motecrypt.generate.armv6m.fields import RADIXES, field_kernels, own_kernels
@@ -14,7 +15,7 @@ from motecrypt.generate.armv6m.formulas import (
     kernel_parts,
 )
 from motecrypt.generate.armv6m.halves import half_products
-from motecrypt.generate.armv6m.isa import PRELUDE, Routine, data_section
+from motecrypt.generate.armv6m.isa import MULACC_OPTION, PRELUDE, Routine, data_section
 from motecrypt.generate.armv6m.long_integers import long_integer_kernels
 from motecrypt.generate.armv6m.loops import loop_kernels
 from motecrypt.generate.armv6m.modular import modular_kernels
@@ -38,14 +39,23 @@ def _data(table: Table) -> str:
 
 
 def _file(summary: str, parts: Iterable[Routine | str]) -> str:
+    return _guarded(summary, "MOTE_ARMV6M_KERNELS", PRELUDE, mulacc.unless_replaced(parts))
+
+
+def _mulacc_file(summary: str, parts: Iterable[Routine]) -> str:
+    include = f'#include "generated/armv6m/{mulacc.HEADER}"\n'
+    return _guarded(f"{summary}, with MULACC.", MULACC_OPTION, include, parts)
+
+
+def _guarded(summary: str, switch: str, prelude: str, parts: Iterable[Routine | str]) -> str:
     body = tabbed("\n".join(map(str, parts)))
     return labelled(
         summary,
         f"""#include "port/cpu.h"
 
-#ifdef MOTE_ARMV6M_KERNELS
+#ifdef {switch}
 
-{PRELUDE}
+{prelude}
 {body}
 #endif
 
@@ -83,6 +93,16 @@ def _sources() -> dict[str, str]:
             tabbed("\n".join(formulas.common)),
         ),
         **{f"{curve.name}_armv6m.S": _curve_source(curve, formulas) for curve in RADIXES},
+        mulacc.HEADER: labelled("The assembler's macros for MULACC.", f"{PRELUDE}{mulacc.MACROS}"),
+        "mulacc_armv6m.S": _mulacc_file(
+            "Products for every curve and RSA", mulacc.shared_kernels()
+        ),
+        **{
+            f"{curve.name}_mulacc_armv6m.S": _mulacc_file(
+                f"{curve.title}: products", mulacc.curve_kernels(curve)
+            )
+            for curve in RADIXES
+        },
     }
 
 

@@ -6,7 +6,7 @@ a high register or else the stack. Nothing here changes the carry flag, or reads
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -30,7 +30,7 @@ class Settings:
 SETTINGS = [Settings(*each) for each in product((False, True), (2, 4), (False, True))]
 
 
-class _Allocator:
+class Allocator:
     def __init__(
         self, block: Block, order: Sequence[int], settings: Settings, stacked: Collection[Value]
     ) -> None:
@@ -296,11 +296,14 @@ class _Allocator:
         else:
             self.code("bx", LR)
 
+    def special_steps(self) -> list[Callable[[Step], None]]:
+        """Return the methods for steps that are no mnemonic, each named as its kind."""
+        return [self.load, self.store, self.park, self.reserve, self.call, self.finish]
+
     def run(self) -> Subroutine:
         if self.settings.uses_lr:
             self.code.push(LR)
-        special = (self.load, self.store, self.park, self.reserve, self.call, self.finish)
-        handlers = {handler.__name__: handler for handler in special}
+        handlers = {handler.__name__: handler for handler in self.special_steps()}
         for index, step in enumerate(self.steps):
             self.now = index
             if step.kind == "comment":
@@ -331,12 +334,14 @@ def cost(subroutine: Subroutine) -> int:
     return 8 * code.cycles + 2 * len(code.lines) + code.stack_bytes({})
 
 
-def attempt(block: Block, order: Sequence[int], settings: Settings) -> Subroutine:
+def attempt(
+    block: Block, order: Sequence[int], settings: Settings, kind: type[Allocator] = Allocator
+) -> Subroutine:
     """Allocate once to learn which values deserve high registers, and then in earnest."""
-    trial = _Allocator(block, order, settings, ())
+    trial = kind(block, order, settings, ())
     first = trial.run()
     if stacked := trial.least_deserving():
-        return min(first, _Allocator(block, order, settings, stacked).run(), key=cost)
+        return min(first, kind(block, order, settings, stacked).run(), key=cost)
     return first
 
 

@@ -194,20 +194,22 @@ def definitions(curve: Curve) -> str:
     return f"    .set width, {register_bytes(curve)}\n{_SET_MACRO}"
 
 
+def with_entries(kernel: Routine, kind: Kind) -> list[Routine]:
+    """Return a kernel after its other entries."""
+    in_place = [_entry_in_place(kernel)] if kind in _IN_PLACE else []
+    return [*in_place, _entry_by_distance(kernel, kind), kernel]
+
+
 def kernel_parts(
     curve: Curve, kernels: Sequence[Routine], callees: Sequence[Routine]
 ) -> list[Routine | str]:
-    """Return the kernels, each after its other entries, and what runs formulas on them."""
+    """Return the kernels, and what runs formulas on them."""
     prefix, width = f"mote_{curve.name}", register_bytes(curve)
     by_name = {kernel.name: kernel for kernel in callees}
     kinds = {f"{prefix}_{kind}": kind for kind in _KINDS}
     parts: list[Routine | str] = []
     for kernel in kernels:
-        if kinds.get(kernel.name) in _IN_PLACE:
-            parts.append(_entry_in_place(kernel))
-        if kernel.name in kinds:
-            parts.append(_entry_by_distance(kernel, kinds[kernel.name]))
-        parts.append(kernel)
+        parts += with_entries(kernel, kinds[kernel.name]) if kernel.name in kinds else [kernel]
     leave = _leave(prefix, max(kernel.stack_bytes(by_name) for kernel in kernels))
     entries = [f".word {name}_at" for name in kinds]
     return [

@@ -14,7 +14,7 @@ def _gap_if(code: Block, bit: Value) -> Value:
     return code("orrs", code("lsls", bit, 31), bit)
 
 
-def _store_wrapped(code: Block, to: Value, words: Words, excess: Words) -> None:
+def store_wrapped(code: Block, to: Value, words: Words, excess: Words) -> None:
     """Store words + excess, which is below 2^63 + 2^34. A sum that wraps is too short to again."""
     total = code.add(words, excess)
     code.store(to, [*code.add(total[:2], [_gap_if(code, code.carry())]), *total[2:]])
@@ -36,7 +36,7 @@ def _product_kernel(operands: int) -> Block:
     total = [*code.add(whole[:_WORDS], high), code.carry()]
     total = code.add(total, code.shifted_left(high, 31))
     excess = code.add(code.shifted_left(total[_WORDS:], 31), total[_WORDS:])
-    _store_wrapped(code, to, total[:_WORDS], excess)
+    store_wrapped(code, to, total[:_WORDS], excess)
     return code
 
 
@@ -44,7 +44,7 @@ def _add() -> Block:
     code = Block(*R[:3])
     to, a, b = code.arguments.values()
     total = code.add_at(a, b, _WORDS)
-    _store_wrapped(code, to, total, [_gap_if(code, code.carry())])
+    store_wrapped(code, to, total, [_gap_if(code, code.carry())])
     return code
 
 

@@ -31,7 +31,7 @@ def _gap_after(code: Block, prime: Trinomial, *, subtract: bool) -> list[Value]:
     return _gap(code, prime, word)
 
 
-def _store_reduced(code: Block, prime: Trinomial, to: Value, whole: Words) -> None:
+def store_reduced(code: Block, prime: Trinomial, to: Value, whole: Words) -> None:
     code.comment("Divide by R.")
     words, lag = len(whole) // 2, prime.middle // 32
     digits = list(whole[:lag])
@@ -81,7 +81,7 @@ def _product_kernel(prime: Trinomial, operands: int) -> Block:
     middle = code.call(half_product(wide, operands), places)
     code.release(room)
     inner = add_signed(code, [*upper, code.zero], middle, minus)
-    _store_reduced(code, prime, to, karatsuba(code, low[:_LOW_WORDS], upper, inner))
+    store_reduced(code, prime, to, karatsuba(code, low[:_LOW_WORDS], upper, inner))
     return code
 
 

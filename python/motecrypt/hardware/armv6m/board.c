@@ -60,8 +60,22 @@ void board_load(board *b, const uint32_t registers[BOARD_REGISTERS]) {
     const board_signals *s = &b->signals;
     const uint32_t *r = registers;
     /* The two vectors, and then what the loader pops */
-    const uint32_t data[] = {r[BOARD_SP] - 4 * POPPED, 1, r[8], r[9], r[10], r[11], r[12],
-                             r[BOARD_LR], r[0], r[1], r[2], r[3], r[4], r[5], r[6], r[7],
+    const uint32_t data[] = {r[BOARD_SP] - 4 * POPPED,
+                             1,
+                             r[8],
+                             r[9],
+                             r[10],
+                             r[11],
+                             r[12],
+                             r[BOARD_LR],
+                             r[0],
+                             r[1],
+                             r[2],
+                             r[3],
+                             r[4],
+                             r[5],
+                             r[6],
+                             r[7],
                              r[BOARD_PC] | 1};
     size_t given = 0;
     hold_reset(b);

@@ -25,7 +25,13 @@ typedef struct {
     const uint32_t *general[14]; /* r0 to r12, and LR */
 } board_signals;
 
-typedef enum { BOARD_RUNNING, BOARD_RETURNED, BOARD_HALTED, BOARD_LIMIT, BOARD_STOPPED } board_ending;
+typedef enum {
+    BOARD_RUNNING,
+    BOARD_RETURNED,
+    BOARD_HALTED,
+    BOARD_LIMIT,
+    BOARD_STOPPED
+} board_ending;
 
 /* A word's address, which of its bytes were written, and those bytes */
 typedef struct {
