@@ -45,7 +45,7 @@ class Allocator:
         self.code, self.settings = Routine("", ""), settings
         self.stacked = stacked
         """The values that get no high register."""
-        self.high = (*HIGH, LR) if settings.uses_lr else HIGH
+        self.high: tuple[Reg, ...] = (*HIGH, LR) if settings.uses_lr else HIGH
         self.held: dict[Reg, Value] = dict(block.arguments)
         self.stack: list[Value | None] = []
         """From the highest address down."""

@@ -30,7 +30,7 @@ _SPECIAL = (*range(11), 16, 17, 20)
 
 
 class RandomPrograms:
-    """Flash holds these opcodes in a random order, and then a program that never faults for long."""
+    """Flash holds these opcodes in a random order, and then a calm program, which seldom faults."""
 
     def __init__(self, seed: int, model: Model, opcodes: Sequence[int] = EVERY_OPCODE) -> None:
         self._random = random = Random(seed)

@@ -21,7 +21,7 @@ from motecrypt.simulate.armv6m.device import CortexDevice, image_with
 _FIRMWARE: tuple[tuple[AnyCurve, cases.Case, str, int], ...] = (
     (P256, cases.ecdh, "ecdh", 0),
     (SECP160R1, cases.sign, "sign", 211),
-    (B163, cases.ecdh, "ecdh", 1009),
+    (B163, cases.sign, "sign", 1009),
 )
 
 

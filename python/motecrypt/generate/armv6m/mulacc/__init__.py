@@ -58,4 +58,5 @@ def unless_replaced(parts: Iterable[Routine | str]) -> Iterator[Routine | str]:
     groups = (shared_kernels(), *map(curve_kernels, RADIXES))
     names = {routine.name for group in groups for routine in group}
     for replaced, run in groupby(parts, lambda x: isinstance(x, Routine) and x.name in names):
-        yield from (f"#ifndef {MULACC_OPTION}", *run, "#endif\n") if replaced else run
+        listed = [*run]
+        yield from (f"#ifndef {MULACC_OPTION}", *listed, "#endif\n") if replaced else listed
