@@ -176,7 +176,8 @@ LOCAL_FUNCTION CURVE(bitserial_missing), mote_bitserial_arithmetic
 	.global CURVE(bitserial_missing)
 	cli
 	break
-	rjmp CURVE(bitserial_missing)
+1:
+	rjmp 1b
 END CURVE(bitserial_missing)
 
 /* r = a - b modulo p, as the complement of ~a + b. */

@@ -116,7 +116,8 @@ def _arithmetic() -> list[Routine]:
     trap = _entry("bitserial_missing", "Stops a core that lacks the multiplier for this prime.")
     trap("cli")
     trap("break")
-    trap("rjmp", trap.name)
+    trap.lines.append("1:")
+    trap("rjmp", "1b")
 
     difference = _entry("sub", "r = a - b modulo p, as the complement of ~a + b.")
     difference("ldi", R[16], _INVERTING)

@@ -1,6 +1,7 @@
 """The benchmark of the AVR core: how long it keeps step with simavr, and its area."""
 
 from collections import Counter
+from collections.abc import Sequence
 from random import Random
 
 from motecrypt.bench import cases
@@ -57,10 +58,10 @@ def _run_every_word() -> Findings:
     return found
 
 
-def check_netlist(netlist: Netlist, model: Model) -> None:
+def check_netlist(netlist: Netlist, model: Model, words: Sequence[int] = ()) -> None:
     """Raises CheckError unless the gates do as the core of a new model does, on random programs."""
     model.record(netlist.widths, "core")
-    RandomPrograms(1, model).try_words(varied_words(5))
+    RandomPrograms(1, model).try_words([*varied_words(5), *words])
     replay(netlist, model.recorded())
 
 
