@@ -1,4 +1,4 @@
-"""The tuned 8051 fields, on operands that drive every carry."""
+"""The tuned 8051 fields, with and without MULACC, on operands that drive every carry."""
 
 from dataclasses import replace
 from functools import cache
@@ -12,16 +12,19 @@ from motecrypt.generate.layout import Register, register_bytes
 from motecrypt.generate.mcs51 import BACKEND, TUNED_PRIMES
 from motecrypt.generate.mcs51.field import field_kernels
 from motecrypt.generate.mcs51.frame import Frame
-from motecrypt.simulate.mcs51.device import Mcs51Device, word
+from motecrypt.simulate.mcs51.device import word
 from motecrypt.simulate.mcs51.timing import OPCODES
-from motecrypt.simulate.targets import CC1010
+from motecrypt.simulate.port import port_of
+from motecrypt.simulate.targets import CC1010, CORES
 from motecrypt.sources import library_root
 from motecrypt.tools import scratch_folder
 
 CURVES = pytest.mark.parametrize("curve", [SECP160R1, P192, P224], ids=lambda curve: curve.name)
+MULACC = CORES["cc1010-mulacc"]
+PARTS = pytest.mark.parametrize("part", [CC1010, MULACC], ids=lambda part: part.name)
 
 # ucsim starts anew for each call, so one call runs many register files in a larger RAM.
-ROOMY = replace(CC1010, ram_end=0xC000)
+ROOMY_END = 0xC000
 DRIVER = """#include "field/engine.h"
 void {formulas}(mote_word *file, uint8_t formula, mote_word mask, mote_engine *e);
 void run_files(mote_word *file, uint16_t count, uint16_t stride, uint8_t mask) {{
@@ -33,6 +36,7 @@ void run_files(mote_word *file, uint16_t count, uint16_t stride, uint8_t mask) {
 
 X, Y, SUM, DIFFERENCE, SQUARE, REDUCED, CHOSEN, PRODUCT = list(Register)[3:11]
 REGISTERS = PRODUCT + 1
+CLEAR_CARRY, ADDC_TO_ADD = 0xC3, 0x10
 # The square and the product replace an operand.
 EVERY_KERNEL = Formula(
     "all",
@@ -50,19 +54,20 @@ EVERY_KERNEL = Formula(
 
 
 @cache
-def device_for(curve):
+def device_for(curve, part):
     folder = scratch_folder()
     (folder / "test.asm").write_text(BACKEND.formula_source(curve, "test", {0: EVERY_KERNEL}))
     (folder / "driver.c").write_text(DRIVER.format(formulas=f"mote_{curve.name}_test_formulas"))
-    return Mcs51Device.with_functions(ROOMY, [], library_root(), sorted(folder.iterdir()))
+    roomy = replace(part, ram_end=ROOMY_END)
+    return port_of(part).device(roomy, [], library_root(), sorted(folder.iterdir()))
 
 
-def wrong_pairs(curve, pairs, mask):
+def wrong_pairs(curve, pairs, mask, part=CC1010):
     """Run every kernel on each pair, and return those with a wrong result."""
-    device, p, width = device_for(curve), curve.p, register_bytes(curve)
+    device, p, width = device_for(curve, part), curve.p, register_bytes(curve)
     top, stride, wrong = 256**curve.field_bytes, REGISTERS * width, []
     padding = 256**width - top
-    room = (ROOMY.ram_end - device.free_ram) // stride
+    room = (ROOMY_END - device.free_ram) // stride
     for batch in (pairs[at : at + room] for at in range(0, len(pairs), room)):
         files = (
             {X: x, Y: y, SQUARE: x, PRODUCT: x if mask else y}.get(index, 0) | padding
@@ -111,24 +116,63 @@ def patterned(curve, random):
     return (value + (random.randrange(-1, 2) << 8 * random.randrange(size))) % 256**size
 
 
+def patterned_pairs(curve, random):
+    """Return patterned operands, and operands whose product is patterned."""
+    pairs = [(patterned(curve, random), patterned(curve, random)) for _ in range(600)]
+    for x, result in pairs[:300]:
+        pairs.append((x, result * pow(x % curve.p or 1, -1, curve.p) % curve.p))
+    return pairs
+
+
+@PARTS
 @CURVES
-def test_edge_operands(curve, random):
-    assert not wrong_pairs(curve, edge_pairs(curve, random), 0)
+def test_edge_operands(curve, part, random):
+    assert not wrong_pairs(curve, edge_pairs(curve, random), 0, part)
     pairs = [(patterned(curve, random), patterned(curve, random)) for _ in range(30)]
-    assert not wrong_pairs(curve, pairs, 0xFF)
+    assert not wrong_pairs(curve, pairs, 0xFF, part)
+
+
+@pytest.mark.full
+@PARTS
+@CURVES
+def test_many_patterned_operands(curve, part, random):
+    assert not wrong_pairs(curve, patterned_pairs(curve, random), 0, part)
 
 
 @pytest.mark.full
 @CURVES
-def test_many_patterned_operands(curve, random):
-    pairs = [(patterned(curve, random), patterned(curve, random)) for _ in range(600)]
-    for x, result in pairs[:300]:
-        pairs.append((x, result * pow(x % curve.p or 1, -1, curve.p) % curve.p))
-    assert not wrong_pairs(curve, pairs, 0)
+def test_each_carry_lost_from_a_reduction_with_mulacc_is_caught(curve, random):
+    machine = device_for(curve, MULACC).machine
+    pairs = [*edge_pairs(curve, random), *patterned_pairs(curve, random)]
+    assert not wrong_pairs(curve, pairs, 0, MULACC)
+    fold = f"mote_{curve.name}_fold"
+    ran = [at for at in machine.counts if machine.image.function_at(at) == fold]
+    carries = [at for at in ran if OPCODES[machine.code[at]].mnemonic == "addc"]
+    # Those that start a chain have no carry to lose.
+    chained = [at for at in carries if CLEAR_CARRY not in machine.code[at - 4 : at]]
+    assert len(chained) > curve.field_bytes
+    for at in chained:
+        machine.code[at] -= ADDC_TO_ADD
+        try:
+            batches = (pairs[first : first + 40] for first in range(0, len(pairs), 40))
+            assert any(wrong_pairs(curve, batch, 0, MULACC) for batch in batches), hex(at)
+        finally:
+            machine.code[at] += ADDC_TO_ADD
+
+
+@CURVES
+def test_kernels_keep_the_exc_of_a_product_that_they_interrupt(curve, random):
+    state, paths = device_for(curve, MULACC).machine.state, set()
+    for exc in (0xFF, 0x5A, 1, 0):
+        state.exc = exc
+        assert not wrong_pairs(curve, [(patterned(curve, random), curve.p - 1)], 0, MULACC)
+        assert state.exc == exc
+        paths.add(state.path)
+    assert len(paths) == 1
 
 
 def test_a_carry_lost_from_the_second_wrap_is_caught(random):
-    curve, device = SECP160R1, device_for(SECP160R1)
+    curve, device = SECP160R1, device_for(SECP160R1, CC1010)
     code, finish = device.machine.code, device.symbols["mote_secp160r1_finish"]
     addc_r5, add_r5 = 0x3D, 0x2D
     place = code.index(bytes([0xE4, addc_r5]), finish) + 1

@@ -172,7 +172,8 @@ def test_the_quick_8051_core_runs_as_ucsim_does(curve, profile, operation):
     def outcome(device):
         run, matched = getattr(cases, operation)(device, Random(1), profile, curve)
         assert matched
-        return run.cycles, run.stack_bytes, device.machine.internal, device.machine.external
+        machine = device.machine
+        return run.cycles, run.stack_bytes, machine.counts, machine.internal, machine.external
 
     functions, root = [prefix(curve, profile) + operation], library_root()
     in_ucsim = outcome(port_of(CC1010).device(CC1010, functions, root))

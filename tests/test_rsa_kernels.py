@@ -17,7 +17,7 @@ from motecrypt.simulate.avr.device import AvrDevice
 from motecrypt.simulate.avr.machine import Machine
 from motecrypt.simulate.device import Value
 from motecrypt.simulate.port import port_of
-from motecrypt.simulate.targets import ATMEGA128, ATMEGA328P, ATMEGA2560, TARGETS
+from motecrypt.simulate.targets import ATMEGA128, ATMEGA328P, ATMEGA2560, CORES, TARGETS
 from motecrypt.sources import library_root
 from motecrypt.tools import scratch_folder
 from support.avr import TIMER
@@ -246,6 +246,16 @@ every_kernel = pytest.mark.parametrize(
 @every_kernel
 def test_results_and_neighbours_on_one_path(name, kernel, trials):
     check(device_for(name), kernel, trials)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("kernel", KERNELS["MOTE_ASM_COLUMNS"])
+def test_the_8051s_columns_with_mulacc(kernel):
+    core = CORES["cc1010-mulacc"]
+    device = port_of(core).device(core, [f"mote_{kernel}"], library_root())
+    device.machine.state.exc = 0x5A
+    check(device, kernel, 400)
+    assert device.machine.state.exc == 0x5A
 
 
 _WITH_CARRY = {"avr": "adc", "armv6m": "adcs", "msp430": "addc", "mcs51": "addc"}

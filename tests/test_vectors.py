@@ -26,6 +26,7 @@ QUICK_BINARY = (B163, K233)
             for c in NIST_CURVES
             for name in (*PORTS, "rv32imc")
         ),
+        *(setting(c, "fast", "cc1010-mulacc", quick=False) for c in (P192, P224)),
         *(setting(c, "fast", "host32", quick=c in QUICK_BINARY) for c in NIST_BINARY),
         *(setting(c, "fast", name, quick=False) for c in (B163, K163) for name in PORTS[:3]),
         *(setting(B163, "fast", name, quick=False) for name in ACCELERATED),

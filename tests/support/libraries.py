@@ -11,7 +11,7 @@ from motecrypt.hardware import dropin
 from motecrypt.hardware.coprocessor import profiles as coprocessors
 from motecrypt.hardware.systems import System
 from motecrypt.simulate.port import port_of
-from motecrypt.simulate.targets import ONE_OF_EACH_CPU, TARGETS
+from motecrypt.simulate.targets import CORES, ONE_OF_EACH_CPU, TARGETS
 from motecrypt.sources import curves_named, library_root
 from support.host import host
 from support.quick_8051 import quick_8051_device
@@ -34,7 +34,8 @@ def _device(name, functions, root):
         return rv32_device(name, functions, root)
     if name == "cc1010":
         return quick_8051_device(functions, root)
-    return port_of(TARGETS[name]).device(TARGETS[name], functions, root)
+    target = (TARGETS | CORES)[name]
+    return port_of(target).device(target, functions, root)
 
 
 class Simulated:
