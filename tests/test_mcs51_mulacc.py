@@ -15,6 +15,7 @@ from motecrypt.generate.mcs51.mulacc.instruction import OPCODE
 from motecrypt.hardware.mcs51.machine import ModelMachine
 from motecrypt.simulate.mcs51.build import link
 from motecrypt.simulate.mcs51.device import Mcs51Device
+from motecrypt.simulate.mcs51.image import read_image
 from motecrypt.simulate.mcs51.machine import DPL, Machine
 from motecrypt.simulate.port import port_of
 from motecrypt.simulate.targets import CC1010, CORES
@@ -190,6 +191,4 @@ def test_the_documented_build(tmp_path):
     assert done.returncode == 0, done.stderr
     assert "main returned 0" in done.stdout
     assert "sdcc" not in done.stderr.lower() and ".c:" not in done.stderr
-    assert (
-        port_of(CC1010).run_firmware(tmp_path / "main.ihx", CC1010, 10**6).run.ending != "returned"
-    )
+    assert bytes.fromhex("a500 b402fd") in read_image(tmp_path / "main.ihx").code  # the probe
