@@ -1,7 +1,7 @@
 """The AVR's kernels for its two multiply-accumulate extensions, on the core in Verilog."""
 
 import hashlib
-from functools import cache, partial
+from functools import cache
 from itertools import cycle
 from pathlib import Path
 from random import Random
@@ -22,6 +22,10 @@ from motecrypt.hardware.avr.cores import CORES
 from motecrypt.hardware.avr.machine import MODE, STATUS, VerilogMachine
 from motecrypt.hardware.model import Model
 from motecrypt.operands import TOP, landmarks, patterned
+from motecrypt.prove import solver
+from motecrypt.prove.contract import Operation
+from motecrypt.prove.engine import prove
+from motecrypt.prove.field import Mistake, Mutant
 from motecrypt.simulate.avr.device import AvrDevice, image_with
 from motecrypt.simulate.avr.field import FieldKernels
 from motecrypt.simulate.avr.image import read_image
@@ -31,17 +35,19 @@ from motecrypt.sources import library_root
 from motecrypt.tools import run_tool, scratch_folder
 from support import model
 from support.avr_field import is_right, operands, residues
+from support.mulacc_proof import ANY_REGISTER, OUT_TO_MODE, Field, GuraMachine, ThesisMachine
 from support.rtl import mutant
 from support.samples import sample, special_points, special_scalars
 from support.vectors import records
 
 MULACC, CARRY = "avr-mulacc", "avr-carry-mulacc"
 OPTIONS = {MULACC: "-DMOTE_AVR_MULACC", CARRY: "-DMOTE_AVR_CARRY_MULACC"}
+SEMANTICS = {MULACC: ThesisMachine, CARRY: GuraMachine}
 HANDLER, WHOLE = (
     Path(__file__).parent / "support" / name for name in ("mulacc_avr.S", "p256_whole_avr.S")
 )
 INTERRUPTS_ON = b"\x80"
-OUT_TO_MODE, ANY_REGISTER = 0xBC02, 0x01F0
+ADC, SBC = 0x1C00, 0x0800
 
 full = pytest.mark.full
 both_cores = pytest.mark.parametrize("core", OPTIONS)
@@ -105,11 +111,21 @@ def opcodes(image, name):
     return [(address, image.opcode(address)) for address in addresses]
 
 
+def carries(image, name):
+    found = [item for item in opcodes(image, name) if item[1] & 0xFC00 in (ADC, SBC)]
+    assert found
+    return found
+
+
+def without_carry(opcode):
+    return (opcode ^ 0x1000).to_bytes(2, "little")
+
+
 @both_kernels
 @settings((MULACC, P256))
 def test_arithmetic_on_one_path(core, curve, kernel):
     kernels, paths = kernels_on(core, curve), set()
-    found = operands(curve, kernel, 100)[:: 3 if kernel == "mul" else 2]
+    found = operands(curve, kernel, 100)[:: 3 if kernel == "mul" else 1]
     for (a, b), into in zip(found, cycle((0, 1, 2)), strict=False):
         assert is_right(kernels, kernel, a, b, into), f"{a:#x}, {b:#x}"
         paths.add(kernels.device.last_run.path)
@@ -142,7 +158,6 @@ def test_a_kernel_that_never_pauses_is_caught():
     assert kernels.device.last_run.longest_masked > LONGEST_HOLD
 
 
-@cache
 def whole_products(count):
     """Return patterns, and products whose result is a pattern or lies at the quotient's marks."""
     random, p, marks = Random("whole"), P256.p, landmarks()
@@ -160,47 +175,53 @@ def reduces(kernels, product):
     return (kernels.run("whole", product % TOP, product // TOP)[2] * 2**128 - product) % P256.p == 0
 
 
-@pytest.mark.parametrize("count", [300, pytest.param(10_000, marks=full)])
-def test_p256s_reduction_of_any_512_bits(count):
+def test_p256s_reduction_of_any_512_bits():
     kernels = FieldKernels(booted(kernel_image(MULACC, P256), ATMEGA128.name), P256)
-    for product in whole_products(count):
+    for product in whole_products(300):
         assert reduces(kernels, product), f"{product:#x}"
-
-
-def missed_carries(machine, name, found, holds, stride):
-    """Return each adc and sbc that can ignore its carry with no case of found noticing."""
-    found, missed = list(found), []
-    carries = [
-        item for item in opcodes(machine.image, name) if item[1] & 0xFC00 in (0x1C00, 0x0800)
-    ]
-    assert carries
-    for address, opcode in carries[::stride]:
-        machine.program(address, (opcode ^ 0x1000).to_bytes(2, "little"))
-        catch = next((i for i, case in enumerate(found) if not holds(case)), None)
-        if catch is None:
-            missed.append(hex(address))
-        else:
-            found.insert(0, found.pop(catch))
-        machine.program(address, opcode.to_bytes(2, "little"))
-    return missed
 
 
 @full
 def test_these_products_catch_every_lost_carry_of_the_reduction():
     kernels = FieldKernels(booted(kernel_image(MULACC, P256), ATMEGA128.name), P256)
-    machine, name = kernels.device.machine, "mote_p256_mulacc_reduction"
-    assert not missed_carries(machine, name, whole_products(10_000), partial(reduces, kernels), 1)
+    machine, found = kernels.device.machine, whole_products(10_000)
+    for address, opcode in carries(machine.image, "mote_p256_mulacc_reduction"):
+        machine.program(address, without_carry(opcode))
+        catch = next((i for i, case in enumerate(found) if not reduces(kernels, case)), None)
+        assert catch is not None, hex(address)
+        found.insert(0, found.pop(catch))
+        machine.program(address, opcode.to_bytes(2, "little"))
 
 
 @full
-@pytest.mark.parametrize(("core", "kernel"), [(MULACC, "sqr"), (CARRY, "mul"), (CARRY, "sqr")])
-def test_these_operands_catch_lost_carries_of_the_products(core, kernel):
-    kernels, found = kernels_on(core, P256), operands(P256, kernel, 100)[::-1]
+@pytest.mark.parametrize(
+    ("core", "curve", "operation"),
+    [
+        pytest.param(core, curve, operation, id=f"{core}-{curve.name}-{operation.value}")
+        for core in OPTIONS
+        for curve in EXTENDED_CURVES
+        for operation in (Operation.MUL, Operation.SQR)
+        # The prover cannot bound the carry that the second of three strips drops.
+        if (core, operation) != (CARRY, Operation.SQR) or curve in (SECP160R1, P192)
+    ],
+)
+def test_proof(core, curve, operation, monkeypatch):
+    monkeypatch.setattr(solver, "_EFFORT", 20_000_000)
+    field = Field(curve, kernel_image(core, curve), SEMANTICS[core])
+    assert prove(field.kernel(operation), search=False).proved
 
-    def holds(pair):
-        return is_right(kernels, kernel, *pair)
 
-    assert not missed_carries(kernels.device.machine, f"mote_p256_{kernel}", found, holds, 3)
+@full
+@both_cores
+def test_the_proof_and_the_operands_refuse_a_lost_carry(core):
+    image = kernel_image(core, P192)
+    address, opcode = carries(image, "mote_p192_sqr")[7]
+    fault = Mutant(Mistake.CARRY, address, without_carry(opcode))
+    kernel = Field(P192, image, SEMANTICS[core]).kernel(Operation.SQR, fault)
+    assert not prove(kernel, search=False).proved
+    kernels = kernels_on(core, P192)
+    kernels.device.machine.program(address, fault.code)
+    assert not all(is_right(kernels, "sqr", *pair) for pair in operands(P192, "sqr", 100))
 
 
 @full

@@ -14,6 +14,7 @@ from motecrypt.prove.field import Mutant, TunedField, overlaps, patched
 from motecrypt.prove.pointers import Origin
 from motecrypt.simulate.avr.device import AvrDevice
 from motecrypt.simulate.avr.field import FieldKernels
+from motecrypt.simulate.avr.image import Image
 from motecrypt.simulate.avr.machine import Machine
 from motecrypt.simulate.port import kernel_names
 from motecrypt.simulate.targets import Target
@@ -28,9 +29,11 @@ _FILE, _ELEMENTS = 0x1E9, (0x3FD, 0x5F6, 0x7FF)
 
 
 class Field(TunedField):
-    def __init__(self, target: Target, curve: Curve) -> None:
+    machine_type = AvrMachine
+
+    def __init__(self, target: Target, curve: Curve, image: Image | None = None) -> None:
         super().__init__(target, curve)
-        self.image = AvrDevice.with_functions(target, kernel_names(curve)).machine.image
+        self.image = image or AvrDevice.with_functions(target, kernel_names(curve)).machine.image
         self._scratch = range(_FILE, _FILE + Register.T0 * register_bytes(curve))
 
     def _start(self, flash: Mapping[int, bytes], name: str, pointers: Iterable[int]) -> AvrMachine:
@@ -41,7 +44,9 @@ class Field(TunedField):
             objects[low] = range(address, address + size)
         origins = {low: Origin({f"r{low + 1}:r{low}"}) for low in objects}
         reach = {origins[low]: addresses for low, addresses in objects.items()}
-        machine = AvrMachine(flash, entry, back, _STACK, reach, self.target.return_address_bytes)
+        machine = self.machine_type(
+            flash, entry, back, _STACK, reach, self.target.return_address_bytes
+        )
         for low, addresses in objects.items():
             machine.set_pair(low, machine.pointers.make(origins[low], addresses.start))
         return machine

@@ -138,6 +138,7 @@ FUNCTION mote_p192_mul
 	st X+, r0
 	st X+, r0
 	/* columns 0 to 47 */
+	clr r0
 	subi r26, 37
 	sbci r27, 0
 	ldd r20, Y+0

@@ -73,6 +73,7 @@ FUNCTION mote_p224_mul
 	st X+, r0
 	st X+, r0
 	/* columns 11 to 44 */
+	clr r0
 	subi r26, 23
 	sbci r27, 0
 	ldd r12, Y+11
@@ -222,6 +223,7 @@ FUNCTION mote_p224_mul
 	st X+, r0
 	st X+, r0
 	/* columns 0 to 55 */
+	clr r0
 	subi r26, 45
 	sbci r27, 0
 	ldd r5, Y+0

@@ -105,6 +105,7 @@ FUNCTION mote_p256_mul
 	st X+, r0
 	st X+, r0
 	/* columns 11 to 52 */
+	clr r0
 	subi r26, 31
 	sbci r27, 0
 	ldd r4, Y+11
@@ -296,6 +297,7 @@ FUNCTION mote_p256_mul
 	st X+, r0
 	st X+, r0
 	/* columns 0 to 63 */
+	clr r0
 	subi r26, 53
 	sbci r27, 0
 	ldd r24, Y+0

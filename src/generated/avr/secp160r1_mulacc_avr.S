@@ -97,6 +97,7 @@ FUNCTION mote_secp160r1_mul
 	st X+, r0
 	st X+, r0
 	/* columns 0 to 39 */
+	clr r0
 	subi r26, 29
 	sbci r27, 0
 	ldd r6, Y+0

@@ -31,7 +31,7 @@ _TIP = 2
 """So many bytes left over are cheaper to load again than to give a pass."""
 
 _HOLD_MARGIN = 4
-"""Moving X, and leaving the mode."""
+"""Starting a pass, and leaving the mode."""
 
 
 class _Factor(NamedTuple):
@@ -156,6 +156,9 @@ class _Scanner:
         for number, columns in enumerate(self.passes):
             self.number = number
             self.code.comment(f"columns {min(columns)} to {max(columns)}")
+            if number:
+                # It is 0 already, but the prover can bound only a carry that is dropped.
+                self.code("clr", _SUM[0])
             if not self.squaring and at != min(columns):
                 self.code.offset(XL, min(columns) - at)
             self._pass(columns)
