@@ -43,7 +43,8 @@ class _Extended(AvrMachine):
         elif self.in_mode and (it := decode(word)).form == "mul":
             self.accumulate(REGISTERS[it.d], REGISTERS[it.r])
         else:
-            return super().step()
+            super().step()
+            return
         self.pc += 2
 
 
