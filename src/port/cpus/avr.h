@@ -33,7 +33,7 @@
 #error "the multiply-accumulate kernels are for motecrypt's AVR core: compile with -mmcu=atmega128"
 #endif
 #elif defined(MOTE_AVR_BITSERIAL)
-#if MOTE_AVR_BITSERIAL + 0 != 160 && MOTE_AVR_BITSERIAL + 0 != 192 && \
+#if MOTE_AVR_BITSERIAL + 0 != 160 && MOTE_AVR_BITSERIAL + 0 != 192 &&                              \
     MOTE_AVR_BITSERIAL + 0 != 224 && MOTE_AVR_BITSERIAL + 0 != 256
 #error "MOTE_AVR_BITSERIAL must be the core's PRIME_BITS: 160, 192, 224 or 256"
 #endif
