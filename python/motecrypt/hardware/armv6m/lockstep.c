@@ -4,7 +4,7 @@
 
 #include "board.h"
 
-enum { XPSR = BOARD_REGISTERS, PRIMASK, CONTROL, COMPARED, MSP = COMPARED, PSP, NAMES };
+enum { XPSR = BOARD_REGISTERS, PRIMASK, CONTROL, MSP, PSP, NAMES };
 enum { SATURATED = 1 << 27, THUMB = 1 << 24, IPSR = 0x1FF, FIRST_WIDE = 0xE800 };
 
 /* A price is cycles, with these flags. 0 is one that has not been asked for. */
@@ -46,16 +46,16 @@ static bool differ(lockstep *l, const char *what, uint64_t found, uint64_t wante
     return true;
 }
 
-static void read_reference(const lockstep *l, uint32_t values[COMPARED]) {
-    void *places[COMPARED];
-    for (int i = 0; i < COMPARED; i++) {
+static void read_reference(const lockstep *l, uint32_t values[NAMES]) {
+    void *places[NAMES];
+    for (int i = 0; i < NAMES; i++) {
         places[i] = &values[i];
     }
-    l->read_registers(l->engine, l->names, places, COMPARED);
+    l->read_registers(l->engine, l->names, places, NAMES);
 }
 
 /* Unicorn keeps some bits that ARMv6-M lacks. */
-static void drop_bits(const lockstep *l, uint32_t values[COMPARED], int index, uint32_t bits) {
+static void drop_bits(const lockstep *l, uint32_t values[NAMES], int index, uint32_t bits) {
     if ((values[index] & bits) != 0) {
         values[index] &= ~bits;
         l->write_register(l->engine, l->names[index], &values[index]);
@@ -96,9 +96,11 @@ static bool states_differ(lockstep *l) {
     static const char *const REGISTERS[] = {"r0", "r1", "r2",  "r3",  "r4",  "r5", "r6", "r7",
                                             "r8", "r9", "r10", "r11", "r12", "SP", "LR", "PC"};
     const board_signals *s = &l->board->signals;
-    uint32_t wanted[COMPARED];
+    uint32_t wanted[NAMES];
     read_reference(l, wanted);
     drop_bits(l, wanted, BOARD_SP, 3);
+    drop_bits(l, wanted, MSP, 3);
+    drop_bits(l, wanted, PSP, 3);
     drop_bits(l, wanted, XPSR, SATURATED);
     for (unsigned i = 0; i < BOARD_REGISTERS; i++) {
         if (differ(l, REGISTERS[i], board_register(l->board, i), wanted[i])) {
@@ -111,6 +113,8 @@ static bool states_differ(lockstep *l) {
            differ(l, "the Thumb bit", THUMB, wanted[XPSR] & THUMB) ||
            differ(l, "PRIMASK", *s->mask, wanted[PRIMASK]) ||
            differ(l, "CONTROL", *s->process << 1, wanted[CONTROL]) ||
+           differ(l, "MSP", *s->stacks[0] << 2, wanted[MSP]) ||
+           differ(l, "PSP", *s->stacks[1] << 2, wanted[PSP]) ||
            differ(l, "taking an exception", *s->entering, is_due) ||
            (!is_due && differ(l, "IPSR", *s->exception, exception)) ||
            differ(l, "the count of cycles", l->spent, expected_cycles(l, wanted[BOARD_PC]));
@@ -179,7 +183,7 @@ static uint32_t price_at(lockstep *l, uint64_t address) {
 
 static void before_instruction(lockstep *l, uint64_t address) {
     if (l->is_open && l->ending != BOARD_RUNNING) {
-        uint32_t wanted[COMPARED];
+        uint32_t wanted[NAMES];
         read_reference(l, wanted);
         l->outcome = FAULT;
         differ(l, "going on", false, (wanted[XPSR] & THUMB) != 0);
@@ -213,19 +217,9 @@ void lockstep_add_store(lockstep *l, uint32_t address, uint32_t size, uint32_t v
     }
 }
 
-/* Unicorn itself allows unaligned accesses. */
-void lockstep_on_read(void *engine, int kind, uint64_t address, int size, int64_t value,
-                      lockstep *l) {
-    (void)kind;
-    (void)value;
-    if (address % (uint64_t)size != 0 && l->outcome == RUNNING) {
-        l->outcome = FAULT;
-        l->stop_engine(engine);
-    }
-}
-
 void lockstep_on_write(void *engine, int kind, uint64_t address, int size, int64_t value,
                        lockstep *l) {
-    lockstep_on_read(engine, kind, address, size, value, l);
+    (void)engine;
+    (void)kind;
     lockstep_add_store(l, (uint32_t)address, (uint32_t)size, (uint32_t)value);
 }

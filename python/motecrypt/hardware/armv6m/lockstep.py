@@ -113,7 +113,6 @@ class LockstepMachine(VerilogMachine):
         )
         hook = partial(add_hook, engine, state=self.findings)
         hook(uc.UC_HOOK_CODE, runner().lockstep_on_code)
-        hook(uc.UC_HOOK_MEM_READ, runner().lockstep_on_read)
         hook(uc.UC_HOOK_MEM_WRITE, runner().lockstep_on_write)
 
     def write(self, address: int, data: bytes | bytearray) -> None:

@@ -100,9 +100,12 @@ class RandomPrograms:
             (2, [0xB400 | (listed := 1 + random.randrange(255)), 0xBC00 | listed]),
             (1, [random.choice((0xB001, 0xB081))]),  # move SP by a word
             (1, [_MSR | low, 0x8800, _MRS, 0x8003 | bits(3) << 8]),  # the flags
-            (1, [0xB672, _MRS, 0x8010 | low << 8, random.choice((0xBF00, 0xBF30)), 0xB662]),
+            (0.2, [0xB672, _MRS, 0x8010 | low << 8, random.choice((0xBF00, 0xBF30)), 0xB662]),
             (1, [_MSR | low, 0x8810, 0xBF40, 0xBF20, 0xB662]),  # PRIMASK; sev; wfe; cpsie
-            (1, [random.choice((0xDF00, 0xBF10, 0xBF20, 0xBF30))]),  # svc, yield, wfe, wfi
+            (
+                0.4,
+                [random.choice((0xDF00, 0xDF00, 0xBF10, 0xBF20, 0xBF30))],
+            ),  # svc, and hints
             # mov r0, sp; subs r0, #100; msr psp, r0; and then either stack
             (1, [0x4668, 0x3864, _MSR, 0x8809, 0x2000 | bits(2), _MSR, 0x8814]),
             (12 * self._has_mulacc, [random.choice((0xB700, 0xB800)) | bits(4) << 4 | factor]),
