@@ -2,8 +2,14 @@
 
 import re
 
+import pytest
+
 from motecrypt.generate.msp430 import BACKEND, binary, common_routines, curve_routines
 from motecrypt.generate.msp430.isa import MULTIPLIER, Absolute, Indexed, Lookup, Macro, Next, Reg
+from motecrypt.generate.msp430.mulacc import fields, loops, rsa
+from motecrypt.generate.msp430.mulacc.isa import Extended
+from motecrypt.hardware.cores.core import THESIS_CURVES
+from motecrypt.hardware.msp430.rows import MULACC_BUILD
 from motecrypt.simulate.msp430.build import Build
 from motecrypt.simulate.msp430.device import Msp430Device
 from support.mutants import mutant_library
@@ -39,7 +45,23 @@ def field(operand, value_of, *, is_source):
     return 0, 3, value_of(operand)
 
 
+def encode_extended(instruction):
+    """Follow the table of docs/hardware/msp430-core.md."""
+    name = instruction.mnemonic
+    if name.removesuffix("_high") in ("mulacc", "sqracc"):
+        count, rising, falling = instruction.operands
+        flags = f"{name.startswith('sqr'):b}{name.endswith('high'):b}"
+        return int(f"00001{flags}{count:05b}{rising.number - 12:02b}{falling.number - 12:02b}", 2)
+    mode, register, *factor = instruction.operands
+    operand = f"{('reg', 'pair', 'at', 'next').index(mode):02b}{register.number:04b}"
+    if factor:
+        return int(f"00011{factor[0].number - 8:03b}0{name.endswith('signed'):b}{operand}", 2)
+    return int(f"00010100{('addacc', 'subacc', 'shiftacc').index(name):02b}{operand}", 2)
+
+
 def encode(instruction, address, value_of):
+    if isinstance(instruction, Extended):
+        return [encode_extended(instruction)]
     core = instruction.core()
     opcode = OPCODES[core.mnemonic.removesuffix(".b")] | 0x40 * core.mnemonic.endswith(".b")
     if core.mnemonic in JUMPS.split():
@@ -83,9 +105,16 @@ def misassembled(build, routines):
 def test_each_routine_has_exactly_the_generators_instructions():
     groups = common_routines(), binary.routines(), *curve_routines()
     routines = [routine for group in groups for routine in group]
-    begun = re.findall(r"^\tbegin (mote\w+)", "".join(BACKEND.sources().values()), re.MULTILINE)
+    stock = "".join(text for name, text in BACKEND.sources().items() if "mulacc" not in name)
+    begun = re.findall(r"^\tbegin (mote\w+)", stock, re.MULTILINE)
     assert set(begun) - {routine.name for routine in routines} == {"mote_msp430_multiplies_at_4c0"}
     assert [misassembled(Build(), group) for group in groups] == [[]] * len(groups)
+
+
+@pytest.mark.full
+def test_so_has_each_routine_for_mulacc():
+    groups = [*map(fields.kernels, THESIS_CURVES), loops.kernels(), rsa.kernels()]
+    assert misassembled(MULACC_BUILD, [routine for group in groups for routine in group]) == []
 
 
 def test_a_dropped_instruction_is_caught():

@@ -2,7 +2,6 @@
 
 import hashlib
 from functools import cache
-from itertools import combinations
 
 import pytest
 
@@ -15,7 +14,6 @@ from motecrypt.generate.formula import formula
 from motecrypt.generate.layout import Register as R
 from motecrypt.generate.layout import register_bytes
 from motecrypt.generate.msp430 import BACKEND, common_routines
-from motecrypt.operands import square_root
 from motecrypt.simulate.msp430.build import Build
 from motecrypt.simulate.msp430.device import Msp430Device
 from motecrypt.simulate.msp430.field import FieldKernels
@@ -23,6 +21,8 @@ from motecrypt.simulate.port import kernel_names
 from motecrypt.simulate.targets import MSP430
 from support.jobs import Job
 from support.msp430 import JUNK, patterned
+from support.msp430_field import failures, landmarks, runs_of_ones
+from support.msp430_mulacc import KINDS, device_of_kind
 from support.mutants import mutant_library
 
 tuned = pytest.mark.parametrize(
@@ -31,58 +31,10 @@ tuned = pytest.mark.parametrize(
 amounts = pytest.mark.parametrize("count", [100, pytest.param(2000, marks=pytest.mark.full)])
 
 
-def runs_of_ones(bits):
-    """Return each run of full words, and its complement. These overflow every column in turn."""
-    runs = [(1 << end) - (1 << start) for start, end in combinations(range(0, bits + 1, 16), 2)]
-    return [*runs, *(run ^ (1 << bits) - 1 for run in runs)]
-
-
-def landmarks(curve):
-    top, p = 256**curve.field_bytes, curve.p
-    centres = (0, p, top - p, 2 * (top - p), 2 * p - top, top // 2, 2**128, 2**224)
-    return sorted({(centre + step) % top for centre in centres for step in (-1, 0, 1)})
-
-
 @cache
 def field_for(curve, root=None):
     build = Build(root=root) if root else None
     return FieldKernels(Msp430Device.with_functions(kernel_names(curve), build), curve)
-
-
-def operands(curve, kernel, random, count):
-    """Yield landmarks, patterns, and pairs whose result is one of those."""
-    p, size, marks = curve.p, curve.field_bytes, landmarks(curve)
-    radix = BACKEND.radixes[p]
-    yield from ((a, b) for a in marks for b in ([0] if kernel == "sqr" else marks))
-    if kernel == "sqr":
-        yield from ((a, 0) for a in runs_of_ones(8 * size))
-    for _ in range(count):
-        yield patterned(random, size), patterned(random, size)
-        a = random.choice((patterned(random, size), random.getrandbits(8 * size)))
-        near_an_end = random.getrandbits(random.randrange(1, 70)) * random.choice((1, -1))
-        wanted = random.choice((patterned(random, size), random.choice(marks), near_an_end))
-        if kernel == "sqr":
-            yield random.choice((1, -1)) * square_root(wanted * radix % p, p) % p, 0
-        elif kernel == "mul":
-            yield a, wanted * radix * pow(a % p or 1, -1, p) % p
-        else:
-            yield a, (wanted - a if kernel == "add" else a - wanted) % p
-
-
-def failures(field, kernel, random, count):
-    curve, paths, wrong = field.curve, set(), []
-    shift, top = pow(BACKEND.radixes[curve.p], -1, curve.p), 256**curve.field_bytes
-    for a, b in operands(curve, kernel, random, count):
-        expected = {"mul": a * b * shift, "sqr": a * a * shift, "add": a + b, "sub": a - b}[kernel]
-        into, junk = random.randrange(3), random.getrandbits(32) * top % 256**field.width
-        before = [a + junk, b + junk, 0]
-        after = field.run(kernel, *before[:2], into=into)
-        result, _ = after.pop(into), before.pop(into)
-        if (result % top - expected) % curve.p or after != before:
-            wrong.append((a, b))
-        paths.add(field.device.last_run.path)
-    assert len(paths) == 1
-    return wrong
 
 
 @tuned
@@ -184,19 +136,19 @@ def test_formulas_from_outside_the_library(curve, tmp_path, random):
         assert file[-2 * count :] == words(z % curve.p, count)
 
 
-@pytest.fixture(scope="module")
-def device():
+@pytest.fixture(scope="module", params=KINDS)
+def device(request):
     names = [routine.replaces for routine in common_routines() if routine.replaces]
-    return Msp430Device.with_functions([*names, "mote_sha256", "mote_sha384"])
+    return device_of_kind(request.param, [*names, "mote_sha256", "mote_sha384"])
 
 
 @cache
-def device_with_jobs(curve):
+def device_with_jobs(kind, curve):
     """Flash does not hold every curve at once."""
     names = ("load", "store", "load_constant", "divide_start", "divide_batches")
     names += ("divide_step_vartime",)
     names += ("mod_mul", "mod_add", "mod_sub", f"{curve.name}_public_key_start")
-    return Msp430Device.with_functions([f"mote_{name}" for name in names])
+    return device_of_kind(kind, [f"mote_{name}" for name in names])
 
 
 def words(value, count):
@@ -282,8 +234,9 @@ def test_table_scan_at_either_alignment(device, skew, size, entries, random):
 
 @pytest.mark.parametrize("curve", CURVES, ids=lambda curve: curve.name)
 @pytest.mark.parametrize("constant", ["P", "N"])
-def test_registers_modulo_each_modulus(curve, constant, random):
-    device = device_with_jobs(curve)
+@pytest.mark.parametrize("kind", KINDS)
+def test_registers_modulo_each_modulus(kind, curve, constant, random):
+    device = device_with_jobs(kind, curve)
     modulus, number = getattr(curve, constant.lower()), list(CONSTANTS).index(constant)
     size, paths = register_bytes(curve), set()
     job = Job(CurveApi(device, curve), "public_key", bytes(curve.order_bytes - 1) + b"\1", None)

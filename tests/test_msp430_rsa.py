@@ -11,6 +11,7 @@ from motecrypt.simulate.msp430.build import Build
 from motecrypt.simulate.msp430.device import Msp430Device
 from motecrypt.sources import library_root
 from support.msp430 import JUNK, interrupted_device, patterned
+from support.msp430_mulacc import mulacc_device
 from support.mutants import mutant_library
 
 KERNELS = [
@@ -120,6 +121,19 @@ def test_carries_between_half_blocks(case, rounds, random):
     device = device_for()
     for count in COUNTS * rounds:
         assert case(device, random, count)
+        assert device.last_run.stack_bytes <= MOST_STACK
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("case", CASES[:4], ids=lambda case: case.__name__)
+def test_columns_with_mulacc(case, random):
+    device = mulacc_device(KERNELS)
+    for count in COUNTS:
+        paths = set()
+        for _ in range(100):
+            assert case(device, random, count)
+            paths.add(device.last_run.path)
+        assert len(paths) == 1
         assert device.last_run.stack_bytes <= MOST_STACK
 
 

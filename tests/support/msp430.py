@@ -1,5 +1,6 @@
 """Operands and devices that the MSP430's tests share."""
 
+from motecrypt.hardware.msp430.machine import VerilogMachine
 from motecrypt.simulate.msp430.build import Build
 from motecrypt.simulate.msp430.device import Msp430Device
 from motecrypt.simulate.msp430.image import RAM
@@ -33,12 +34,20 @@ def interrupted_device(functions, root=None):
     return device
 
 
+def multiplier_state(machine):
+    """A machine in Verilog must have MULACC, whose multiplier keeps two words."""
+    if not isinstance(machine, VerilogMachine):
+        return machine.read(MULTIPLIER, 16)
+    path = "board.core.with_mulacc.extension.datapath"
+    return tuple(machine.model[f"{path}.kept_{word}.o_data"] for word in ("factor", "operand"))
+
+
 def residue(device):
     """Return the registers, the multiplier and free RAM. Then clear that RAM."""
     machine = device.machine
     free = machine.read(device.buffers_end, RAM.stop - device.buffers_end)
     machine.write(device.free_ram, bytes(RAM.stop - device.free_ram))
-    return tuple(machine.registers()), machine.read(MULTIPLIER, 16), free
+    return tuple(machine.registers()), multiplier_state(machine), free
 
 
 def traces(device, run_case, count=2):

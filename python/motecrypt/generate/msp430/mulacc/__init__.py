@@ -86,10 +86,10 @@ def files(
                 f"/* A register that an instruction cannot name has no symbol. */\n{isa.macros()}"
             ),
         ),
-        "kernels_mulacc.S": source("Loops that serve every curve", loops.kernels()),
-        "rsa_mulacc.S": source("RSA's kernels", rsa.kernels()),
+        "kernels_mulacc_msp430.S": source("Loops that serve every curve", loops.kernels()),
+        "rsa_mulacc_msp430.S": source("RSA's kernels", rsa.kernels()),
         **{
-            f"{curve.name}_mulacc.S": source(
+            f"{curve.name}_mulacc_msp430.S": source(
                 f"{curve.title}: field kernels", [CONVENTION, *fields.kernels(curve)]
             )
             for curve in radixes
