@@ -18,7 +18,9 @@ _COMPILED = (".c", ".S", ".asm")
 
 @cache
 def _store() -> Path:
-    return Path(os.environ.get(SHARED_FOLDER) or scratch_folder())
+    folder = Path(os.environ.get(SHARED_FOLDER) or scratch_folder())
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
 
 
 @cache

@@ -6,9 +6,10 @@
 #define MOTE_WORD_BITS 8
 #endif
 
+/* MOTE_AVR_PORTABLE leaves out the assembly, for the benchmark that shows what it gains. */
 #ifndef __AVR_HAVE_MUL__
 #define MOTE_HAS_MULTIPLIER 0
-#elif MOTE_WORD_BITS == 8
+#elif MOTE_WORD_BITS == 8 && !defined(MOTE_AVR_PORTABLE)
 #include "generated/avr/tuned.h"
 #define MOTE_AVR_KERNELS 1
 #define MOTE_ASM_MUL_ADD

@@ -1,4 +1,4 @@
-"""The five configurations of the AVR core, as targets."""
+"""The configurations of the AVR core, as targets."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -102,6 +102,16 @@ class AvrCore(VerilogCore):
         return firmware_run(machine, max_cycles)
 
 
+class PortableAvrCore(AvrCore):
+    """Runs the library without its assembly."""
+
+    def build(self, curve: Curve, root: Path) -> Build:
+        return Build(ATMEGA128.name, ("-Os", "-DMOTE_AVR_PORTABLE"), root)
+
+    def field_symbols(self, curve: Curve) -> Sequence[str]:
+        return ()
+
+
 def _with_rows(core: AvrCore, rows: Mapping[str, Callable[[Design], Figures]]) -> AvrCore:
     core.own_rows = {name: partial(row, core.system(P256)) for name, row in rows.items()}
     return core
@@ -109,6 +119,7 @@ def _with_rows(core: AvrCore, rows: Mapping[str, Callable[[Design], Figures]]) -
 
 CORES: dict[str, Core] = {
     "avr-core": AvrCore(fast=False, own_rows={"lockstep": lockstep}),
+    "avr-core-c": PortableAvrCore(fast=False),
     "avr-fast": AvrCore(fast=True),
     "avr-mulacc": _with_rows(
         AvrCore(fast=True, extension=Extension.MULACC),
