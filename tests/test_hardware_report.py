@@ -15,6 +15,7 @@ from support.command import assert_mistake, motecrypt
 from support.project import ROOT
 
 FOLDER = ROOT / "docs" / "hardware"
+CHART = chart.CHARTS[0].file
 
 
 def recorded():
@@ -41,9 +42,9 @@ def test_the_report_is_current():
 
 
 def test_an_edited_page_or_chart_and_other_sources_are_stale(folder):
-    for name in (report.PAGE, chart.FILE):
+    for name in (report.PAGE, CHART):
         (folder / name).write_text("edited")
-    assert report.stale(folder) == [report.PAGE, chart.FILE]
+    assert report.stale(folder) == [report.PAGE, CHART]
     with pytest.raises(UserError, match="not a report's"):
         write(folder)
     outdate(folder, record.every_key()[0])

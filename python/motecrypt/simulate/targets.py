@@ -67,6 +67,8 @@ CORES = {name: replace(part, name=name) for name, part in PART_OF_CORE.items()}
 
 def find_target(name: str, also: Sequence[str] = ()) -> Target:
     """also names what else the command takes as a target, for the complaint."""
+    if name in CORES:
+        raise UserError(f"this runs only on a stock part: give --target {PART_OF_CORE[name].name}")
     if name not in TARGETS:
         raise UserError(f"unknown target {name!r}: choose from {', '.join((*TARGETS, *also))}")
     return TARGETS[name]

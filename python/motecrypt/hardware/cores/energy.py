@@ -28,10 +28,10 @@ class Meter:
     def energy(self, start: int, cycles: int) -> int:
         """Return thousands of weighted toggles, for a call from the model's cycle start.
 
-        The sample is the call's second fiftieth, or for a long call its second 300,000 cycles.
+        The sample is the call's second quarter, or for a long call its second 300,000 cycles.
         Raises CheckError where a netlist differs from the record.
         """
-        length = min(cycles // 50, _LONGEST_SAMPLE)
+        length = min(cycles // 4, _LONGEST_SAMPLE)
         recorded, stride = self._model.recorded(), sum(map(_record_bytes, self._netlists))
         starts, offset, toggles = range(0, stride * (start + 2 * length), stride), 0, 0
         assert starts.stop <= len(recorded)

@@ -103,4 +103,5 @@ GAINS = {
     ("avr-carry-mulacc", "montgomery528"): Gain("Gura 2004", 65_171, 39_651),
     ("avr-carry-mulacc", "secp160r1.ecdh"): Gain("Gura 2004", 6_480_000, 4_720_000),
     ("cc1010-mulacc", "secp160r1.ecdh"): Gain("Gura 2004", 16_883_712, 10_248_192),
+    ("cc1010-mulacc", "modexp512"): Gain("Gura 2004", 196_595_712, 121_872_384),
 }

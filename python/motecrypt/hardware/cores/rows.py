@@ -6,7 +6,7 @@ from dataclasses import replace
 from motecrypt.bench import Bench, account, classes
 from motecrypt.bench.figures import Figures
 from motecrypt.bench.row import Row
-from motecrypt.curves import SECP160R1, AnyCurve
+from motecrypt.curves import AnyCurve
 from motecrypt.errors import UserError
 from motecrypt.hardware.cores.core import THESIS_CURVES, VerilogCore, core_of, curve_of
 from motecrypt.hardware.cores.energy import Meter
@@ -17,12 +17,13 @@ from motecrypt.simulate.device import Device
 from motecrypt.simulate.targets import CORES, PART_OF_CORE, Target
 
 ECDH_ROWS = tuple(f"{curve.name}.ecdh" for curve in THESIS_CURVES)
+_8051_ROWS = (*ECDH_ROWS[:-1], "modexp512")
 
 
 def usual_rows(name: str) -> tuple[str, ...]:
     """Return the rows of the report."""
     core = core_of(name)
-    calls = ECDH_ROWS if isinstance(core, VerilogCore) else (f"{SECP160R1.name}.ecdh",)
+    calls = ECDH_ROWS if isinstance(core, VerilogCore) else _8051_ROWS
     return (*calls, *core.own_rows)
 
 
