@@ -1,6 +1,7 @@
 """What our CPUs share: `bench`, `run` and `timing` on them, and the tables beside the papers."""
 
 import json
+import re
 from random import Random
 
 import pytest
@@ -58,6 +59,15 @@ def test_every_published_figure_has_a_row_beside_it():
     }
     measured = {(core, row) for core in CORES for row in usual_rows(core)}
     assert published | set(GAINS) <= measured == set(recorded())
+
+
+def test_the_readme_repeats_the_recorded_figures():
+    text, rows = (ROOT / "README.md").read_text(), recorded()
+    shown = re.findall(r"^\| `(\S+)` \| ([\d.]+) \| \S+ \| (\S+) \|$", text, re.MULTILINE)
+    assert len(shown) == 4
+    for core, millions, area in shown:
+        row = rows[core, "p256.ecdh"]
+        assert (millions, area) == (f"{row.cycles / 1e6:.2f}", f"{row.extra['area']:,}")
 
 
 def test_energy_and_the_product_are_relative_to_the_best_row():

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from motecrypt.api import Argument
-from motecrypt.errors import UserError
 from motecrypt.simulate.mcs51 import Mcs51Port
 from motecrypt.simulate.mcs51.build import OPTIONS
 from motecrypt.simulate.mcs51.device import Mcs51Device
@@ -60,11 +59,7 @@ class PathChecker:
     root: Path = field(default_factory=library_root)
 
     def check(self, operation: Operation) -> Outcome:
-        if not operation.one_path:
-            raise UserError(
-                f"the path of {operation.name} varies with public data, so paths cannot be "
-                "compared: check it on another --target"
-            )
+        operation.require_one_path()
         extra = [operation.source] if operation.source else []
         port = port_of(self.target)
         assert isinstance(port, Mcs51Port)
