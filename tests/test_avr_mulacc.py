@@ -1,6 +1,5 @@
 """The AVR's kernels for its two multiply-accumulate extensions, on the core in Verilog."""
 
-import hashlib
 from functools import cache
 from itertools import cycle
 from pathlib import Path
@@ -12,7 +11,7 @@ from motecrypt import reference
 from motecrypt.api import CurveApi, Status, TapeRng
 from motecrypt.bench import cases
 from motecrypt.binary_curves import K163
-from motecrypt.curves import P192, P224, P256, SECP160R1, SECP256K1
+from motecrypt.curves import P192, P256, SECP160R1, SECP256K1
 from motecrypt.errors import CheckError, UserError
 from motecrypt.generate.avr import EXTENDED_CURVES
 from motecrypt.generate.avr.mulacc.mode import LONGEST_HOLD
@@ -38,7 +37,6 @@ from support.avr_field import is_right, operands, residues
 from support.mulacc_proof import ANY_REGISTER, OUT_TO_MODE, Field, GuraMachine, ThesisMachine
 from support.rtl import mutant
 from support.samples import sample, special_points, special_scalars
-from support.vectors import records
 
 MULACC, CARRY = "avr-mulacc", "avr-carry-mulacc"
 OPTIONS = {MULACC: "-DMOTE_AVR_MULACC", CARRY: "-DMOTE_AVR_CARRY_MULACC"}
@@ -295,27 +293,6 @@ def test_a_wrong_option_is_refused(command, complaint):
     root = library_root()
     with pytest.raises(UserError, match=complaint):
         run_tool(*command.split(), "-E", f"-I{root}", root / "port/cpu.h")
-
-
-@full
-@both_cores
-@pytest.mark.parametrize("curve", [P192, P224, P256], ids=lambda curve: curve.name)
-def test_nist_vectors(core, curve):
-    """Two key agreements, a good signature and a bad one."""
-    api, section = api_on(core, curve, "ecdh", "verify"), f"P-{curve.name[1:]}"
-
-    def joined(fields, *names):
-        return b"".join(int(fields[name], 16).to_bytes(curve.field_bytes, "big") for name in names)
-
-    for _, fields in records("ecdh/KAS_ECC_CDH_PrimitiveTest.txt", section)[:2]:
-        result = api.ecdh(joined(fields, "dIUT"), b"\x04" + joined(fields, "QCAVSx", "QCAVSy"))
-        assert result == (Status.OK, joined(fields, "ZIUT"))
-    signed = records("ecdsa/SigVer.rsp", f"{section},SHA-256")
-    for mark, status in (("P", Status.OK), ("F", Status.BAD_SIGNATURE)):
-        fields = next(fields for _, fields in signed if fields["Result"].startswith(mark))
-        digest = hashlib.sha256(bytes.fromhex(fields["Msg"])).digest()
-        public = b"\x04" + joined(fields, "Qx", "Qy")
-        assert api.verify(joined(fields, "R", "S"), public, digest) == status
 
 
 @full

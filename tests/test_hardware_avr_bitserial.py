@@ -1,6 +1,5 @@
 """The AVR core's bit-serial multiplier, its kernels, and the library built for it."""
 
-import hashlib
 from functools import cache
 from itertools import cycle
 from random import Random
@@ -11,7 +10,7 @@ from motecrypt import reference
 from motecrypt.api import CurveApi, Status, TapeRng, function_names
 from motecrypt.bench import cases
 from motecrypt.binary_curves import K163
-from motecrypt.curves import P192, P224, P256, SECP160R1, SECP256K1
+from motecrypt.curves import P224, P256, SECP160R1, SECP256K1
 from motecrypt.errors import CheckError, UserError
 from motecrypt.generate.layout import Register, register_bytes
 from motecrypt.hardware.avr.cores import CORES
@@ -36,7 +35,6 @@ from support.jobs import Job
 from support.mutants import mutant_library
 from support.rtl import mutant
 from support.samples import sample, special_points, special_scalars
-from support.vectors import records
 
 CORE = CORES["avr-bitserial"]
 KERNELS = "generated/avr/bitserial_avr.S"
@@ -310,34 +308,6 @@ def library_image(curve):
 def api_on(curve, design=None):
     machine = VerilogMachine(library_image(curve), Model(design or serial(curve)))
     return CurveApi(AvrDevice(machine), curve)
-
-
-def nist(curve, file, stride):
-    return records(file, f"P-{curve.name[1:]}")[::stride]
-
-
-def encoded(curve, fields, *names):
-    return b"".join(int(fields[name], 16).to_bytes(curve.field_bytes, "big") for name in names)
-
-
-@each([P192, P224, P256])
-def test_a_sample_of_nists_vectors(curve):
-    """Five key agreements and five verifications."""
-    api, verdicts = api_on(curve), set()
-    for _, fields in nist(curve, "ecdh/KAS_ECC_CDH_PrimitiveTest.txt", 5):
-        peer = b"\x04" + encoded(curve, fields, "QCAVSx", "QCAVSy")
-        result = api.ecdh(encoded(curve, fields, "dIUT"), peer)
-        assert result == (Status.OK, encoded(curve, fields, "ZIUT"))
-    found = nist(curve, "ecdsa/SigVer.rsp", 1)
-    for valid, count in ((True, 3), (False, 2)):
-        for heading, fields in [x for x in found if x[1]["Result"].startswith("P") == valid][
-            :count
-        ]:
-            algorithm = heading.split(",")[1].replace("-", "").lower()
-            digest = hashlib.new(algorithm, bytes.fromhex(fields["Msg"])).digest()
-            public = b"\x04" + encoded(curve, fields, "Qx", "Qy")
-            verdicts.add((valid, api.verify(encoded(curve, fields, "R", "S"), public, digest)))
-    assert verdicts == {(True, Status.OK), (False, Status.BAD_SIGNATURE)}
 
 
 @each(THESIS_CURVES)

@@ -11,7 +11,6 @@ import test_armv6m_builds as builds
 import test_armv6m_field as field
 import test_armv6m_loops as loops
 import test_ports as ports
-import test_vectors as nist
 
 from motecrypt.api import CurveApi, Status, function_names
 from motecrypt.bench import Bench, cases
@@ -31,7 +30,6 @@ from motecrypt.sources import library_root
 from motecrypt.tools import run_tool
 from support.rtl import mutant
 from support.samples import sample
-from support.vectors import records
 
 EXTENDED = SYSTEM.having(MULACC=1)
 BUILD = M0PlusCore(mulacc=True).build(library_root())
@@ -159,20 +157,6 @@ def test_clang_assembles_the_kernels(tmp_path, random):
     for curve in CURVES:
         a, b = (random.randrange(curve.p) for _ in range(2))
         assert all(field.is_right(FieldKernels(device, curve), kernel, a, b) for kernel in PRODUCTS)
-
-
-@pytest.mark.full
-@pytest.mark.parametrize("curve", CURVES[1:], ids=lambda curve: curve.name)
-def test_a_sample_of_nists_vectors(curve):
-    api, section = api_of(curve), nist.section(curve)
-    for _, fields in records("ecdh/KAS_ECC_CDH_PrimitiveTest.txt", section)[::7]:
-        result = api.ecdh(nist.scalar(curve, fields, "dIUT"), nist.point(curve, fields, "QCAVS"))
-        assert result == (Status.OK, nist.number(curve, fields, "ZIUT"))
-    found = records("ecdsa/SigVer.rsp", section)
-    for verdict, expected in (("P", Status.OK), ("F", Status.BAD_SIGNATURE)):
-        chosen = [case for case in found if case[1]["Result"].startswith(verdict)]
-        for heading, fields in (chosen[0], chosen[-1]):
-            assert api.verify(*nist.signed(curve, heading, fields)) == expected
 
 
 @pytest.mark.full

@@ -1,6 +1,5 @@
 """The library built for MULACC. test_msp430_kernels.py and test_msp430_rsa.py run its loops."""
 
-import hashlib
 from dataclasses import replace
 from functools import cache, partial
 
@@ -10,7 +9,7 @@ from motecrypt import reference
 from motecrypt.api import CurveApi, Status, TapeRng
 from motecrypt.bench import Bench, cases
 from motecrypt.binary_curves import K163
-from motecrypt.curves import P192, P224, P256, P384, SECP160R1, SECP256K1
+from motecrypt.curves import P224, P256, P384, SECP160R1, SECP256K1
 from motecrypt.errors import CheckError, UserError
 from motecrypt.generate.calls import prefix
 from motecrypt.generate.msp430.mulacc import OPTION
@@ -34,7 +33,6 @@ from support.msp430_mulacc import mulacc_device, mulacc_image
 from support.mutants import mutant_library, trimmed_library
 from support.rtl import mutant
 from support.samples import sample, special_points, special_scalars, wiped
-from support.vectors import records
 
 tuned = pytest.mark.parametrize("curve", THESIS_CURVES, ids=lambda curve: curve.name)
 
@@ -117,32 +115,6 @@ def test_a_fault_in_the_core_is_caught(random):
 def api_for(curve):
     calls = ("ecdh", "sign", "verify", "verify_precomputed", "public_key")
     return CurveApi(mulacc_device([f"mote_{curve.name}_{call}" for call in calls]), curve)
-
-
-def point(curve, fields, name):
-    coordinates = (int(fields[f"{name}{axis}"], 16) for axis in "xy")
-    return model.encode(curve, tuple(coordinates))
-
-
-@pytest.mark.full
-@pytest.mark.parametrize("curve", [P192, P224, P256], ids=lambda curve: curve.name)
-def test_a_sample_of_nists_vectors(curve):
-    api, section = api_for(curve), f"P-{curve.name[1:]}"
-    agreements = records("ecdh/KAS_ECC_CDH_PrimitiveTest.txt", section)[::3]
-    signatures = records("ecdsa/SigVer.rsp", section)[::5]
-    assert (len(agreements), len(signatures)) == (9, 15)
-    for _, fields in agreements:
-        private = model.scalar(curve, int(fields["dIUT"], 16))
-        secret = model.coordinate(curve, int(fields["ZIUT"], 16))
-        assert api.ecdh(private, point(curve, fields, "QCAVS")) == (Status.OK, secret)
-    statuses = set()
-    for heading, fields in signatures:
-        algorithm = heading.split(",")[1].replace("-", "").lower()
-        digest = hashlib.new(algorithm, bytes.fromhex(fields["Msg"])).digest()
-        signature = b"".join(model.scalar(curve, int(fields[half], 16)) for half in "RS")
-        statuses.add(status := api.verify(signature, point(curve, fields, "Q"), digest))
-        assert status == (Status.OK if fields["Result"][0] == "P" else Status.BAD_SIGNATURE)
-    assert len(statuses) == 2
 
 
 @pytest.mark.full

@@ -14,6 +14,7 @@ from support.vectors import records
 NIST_CURVES = (P192, P224, P256, P384)
 NIST_BINARY = tuple(curve for curve in BINARY_CURVES if curve != C2TNB191V1)
 QUICK_BINARY = (B163, K233)
+EXTENDED = ("avr-mulacc", "avr-carry-mulacc", "avr-bitserial", "msp430-mulacc", "m0plus-mulacc")
 
 
 @pytest.fixture(
@@ -27,6 +28,7 @@ QUICK_BINARY = (B163, K233)
             for name in (*PORTS, "rv32imc")
         ),
         *(setting(c, "fast", "cc1010-mulacc", quick=False) for c in (P192, P224)),
+        *(setting(c, "fast", name, quick=False) for c in (P192, P224, P256) for name in EXTENDED),
         *(setting(c, "fast", "host32", quick=c in QUICK_BINARY) for c in NIST_BINARY),
         *(setting(c, "fast", name, quick=False) for c in (B163, K163) for name in PORTS[:3]),
         *(setting(B163, "fast", name, quick=False) for name in ACCELERATED),
@@ -92,9 +94,14 @@ def test_key_agreement(nist):
 
 
 def test_signature_verification(nist):
-    """Verilog is slow to simulate, and an accelerator does little of this, so it gets a sample."""
-    stride = 16 if isinstance(getattr(nist.caller, "machine", None), VerilogMachine) else 1
-    for heading, fields in cases(nist, "ecdsa/SigVer.rsp", 75)[::stride]:
+    """Verilog is slow to simulate, so it gets a sample. An accelerator does little of this."""
+    found = cases(nist, "ecdsa/SigVer.rsp", 75)
+    if isinstance(getattr(nist.caller, "machine", None), VerilogMachine):
+        found = found[::16]
+    elif getattr(nist.caller, "name", "") in EXTENDED:
+        found = [case for case in found if case[0].endswith("SHA-256")]
+        assert len(found) == 15
+    for heading, fields in found:
         expected = Status.OK if fields["Result"].startswith("P") else Status.BAD_SIGNATURE
         assert nist.verify(*signed(nist.curve, heading, fields)) == expected
 
