@@ -215,7 +215,11 @@ def host_script(*arguments):
 
 
 @pytest.mark.parametrize(
-    ("sketch", "command"), [("ChallengeResponse", "challenge"), ("KeyAgreement", "agree")]
+    ("sketch", "command"),
+    [
+        ("ChallengeResponse", "challenge"),
+        pytest.param("KeyAgreement", "agree", marks=pytest.mark.full),
+    ],
 )
 def test_the_host_script_tells_its_board_from_another(sketch, command, tmp_path):
     uno, key = Uno(example(sketch)), tmp_path / "board.pem"

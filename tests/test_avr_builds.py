@@ -138,6 +138,7 @@ def test_the_small_profile_has_one_path_and_leaves_nothing(firmware, random):
     assert cases.verify(device, random, "small")[1]
 
 
+@pytest.mark.full
 def test_the_small_profile_with_a_timer_on_the_atmega328p(random):
     names = ("mote_p256_small_sign", "harness_start_timer")
     device = AvrDevice.with_functions(ATMEGA328P, names, extra=[TIMER])

@@ -157,6 +157,7 @@ def test_guarded_additions_against_a_search_of_all_signs(order, teeth):
     ],
     ids=["ladder", "comb", "verification"],
 )
+@pytest.mark.full
 def test_an_incomplete_method_is_caught(file, old, new, misses, random):
     library = Host(32, ("-O0",), mutant_library(file, old, new))
     assert any(
