@@ -208,7 +208,11 @@ def field_product(code: Routine, size: int) -> None:
 
 
 def field_square(code: Routine, size: int) -> None:
-    """(Y) = (X)^2. It keeps Y. Each byte is multiplied by itself, and by twice all below it."""
+    """(Y) = (X)^2. It keeps Y. Each byte is multiplied by itself, and by twice all below it.
+
+    No strip carries out of its top. With B = 256^m after m bytes, and (X) = L + B H, the sum is
+    L^2 + (2 L mod B) H B. That is below B * 256^size, since L < B and 2 L mod B <= B - 2.
+    """
     strips = Strips(code, checked=True)
     for start in _starts(size):
         width = min(WIDEST, size - start)
