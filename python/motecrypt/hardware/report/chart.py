@@ -44,6 +44,10 @@ class Chart(NamedTuple):
     file: str
     subject: str
     points: Callable[[Results], Iterator[Point]]
+    least_area: int = 0
+    """Where the axis starts, in thousands of GE."""
+    raised: tuple[str, ...] = ()
+    """The groups whose labels stand above their points, clear of the others'."""
 
     def stamp(self, results: Results) -> str:
         return stamp(list(self.points(results)))
@@ -63,12 +67,14 @@ class Chart(NamedTuple):
         for point in points:
             colour = colours[point.group]
             place = {"textcoords": "offset points", "ha": "center", "fontsize": 8, "color": colour}
-            axes.annotate(point.label, point.ours, (0, -12), **place)  # type: ignore[arg-type]
+            offset = 0, 6 if point.group in self.raised else -12
+            axes.annotate(point.label, point.ours, offset, **place)  # type: ignore[arg-type]
             if point.theirs:
                 axes.plot(*zip(point.ours, point.theirs, strict=True), color=colour, linewidth=0.6)
                 axes.scatter(*point.theirs, facecolor="white", edgecolor=colour, zorder=3)
         axes.set(xlabel="thousands of cycles (logarithmic)", ylabel="thousands of GE")
-        axes.set_ylim(0, None)
+        axes.margins(0.08)
+        axes.set_ylim(self.least_area, None)
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 3, 5)))
         axes.xaxis.set_major_formatter("{x:,g}")
         axes.xaxis.set_minor_formatter(NullFormatter())
@@ -79,5 +85,5 @@ class Chart(NamedTuple):
 
 CHARTS = (
     Chart("area-against-time.svg", "One scalar multiplication", _accelerators),
-    Chart("cores.svg", "P-256, core with memories", _cores),
+    Chart("cores.svg", "P-256, core with memories", _cores, 18, ("MSP430", "Cortex-M0+")),
 )

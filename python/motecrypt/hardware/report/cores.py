@@ -106,14 +106,18 @@ def _area_and_energy(rows: Rows, title: str, chapter: Chapter) -> Table:
 def _gains(rows: Rows) -> Table:
     return Table(
         "MULACC, beside the papers",
-        ["Cycles", "Ours", "Published", "Published, without", "Source"],
+        ["Cycles", "Ours", "With saving", "Published", "Published, without", "Source"],
         [
-            [" ".join(key), rows[key].cycles, gain.extended, gain.without, gain.source]
+            [
+                *(" ".join(key), rows[key].cycles, rows[key].extra.get("with_saving")),
+                *(gain.extended, gain.without, gain.source),
+            ]
             for key, gain in GAINS.items()
             if key in rows
         ],
-        "Gura's scalar multiplications check no point, and are not constant-time. Our `mul160` "
-        "rows leave out the call and register saving, where the thesis's have the saving.",
+        "Gura's scalar multiplications check no point, and are not constant-time. Our bare "
+        "products leave out the call, and the second column adds the saving of registers, as the "
+        "thesis does. The 8051's figures rest on our choice of the instruction's time.",
     )
 
 
@@ -127,8 +131,8 @@ def _lockstep(rows: Rows) -> Table:
             for (c, name), row in rows.items()
             if name == "lockstep"
         ],
-        "Each instruction is compared with an independent simulator. This area of the MSP430 "
-        "leaves out its multiplier.",
+        "Each instruction is compared with simavr, our MSP430 simulator or Unicorn. This area of "
+        "`msp430-core` leaves out its multiplier.",
     )
 
 
