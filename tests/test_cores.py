@@ -10,26 +10,43 @@ from motecrypt.bench import cases
 from motecrypt.bench.figures import Figures
 from motecrypt.bench.pages import RECORD, read
 from motecrypt.curves import P192, P224, P256, SECP160R1
+from motecrypt.errors import UserError
 from motecrypt.hardware.cores.core import core_of, curve_of
 from motecrypt.hardware.cores.memories import memory_area
 from motecrypt.hardware.cores.published import CHAPTER_5, CHAPTER_7, GAINS
 from motecrypt.hardware.cores.rows import CoreBench, usual_rows
+from motecrypt.hardware.design import Design
 from motecrypt.hardware.gates import replay
 from motecrypt.hardware.model import Model
 from motecrypt.hardware.report import record, results_of
 from motecrypt.hardware.report.cores import rows_of_cores, tables
 from motecrypt.hardware.synthesis import synthesise
+from motecrypt.hardware.verilate import lint
 from motecrypt.simulate.avr.image import read_image
 from motecrypt.simulate.targets import CORES
 from motecrypt.sources import library_root
 from motecrypt.timing.catalogue import catalogue
 from motecrypt.timing.runs import RunChecker
+from motecrypt.tools import run_tool
 from support.avr_core import linked
 from support.command import assert_mistake, motecrypt
 from support.mutants import mutant_library
 from support.project import ROOT
 
 EXTENDED = [name for name in CORES if name.endswith(("mulacc", "bitserial"))]
+
+PUBLIC_KEY_MAIN = """#include <avr/io.h>
+#include <motecrypt.h>
+int main(void) {
+    uint8_t one[21] = {[20] = 1}, key[41];
+    if (mote_secp160r1_public_key(key, one, NULL) == MOTE_OK && key[1] == 0x4A && key[40] == 0x32) {
+        for (const char *next = "right"; *next; next++) {
+            UDR0 = *next;
+        }
+    }
+    return 0;
+}
+"""
 
 
 def recorded():
@@ -64,7 +81,7 @@ def test_every_published_figure_has_a_row_beside_it():
 def test_the_readme_repeats_the_recorded_figures():
     text, rows = (ROOT / "README.md").read_text(), recorded()
     shown = re.findall(r"^\| `(\S+)` \| ([\d.]+) \| \S+ \| (\S+) \|$", text, re.MULTILINE)
-    assert len(shown) == 4
+    assert len(shown) == 7
     for core, millions, area in shown:
         row = rows[core, "p256.ecdh"]
         assert (millions, area) == (f"{row.cycles / 1e6:.2f}", f"{row.extra['area']:,}")
@@ -108,6 +125,8 @@ def test_the_multiplier_is_built_for_the_widest_curve_named(texts, curve):
         (["bench", "--target", "avr-fast", "--only", "p256.ecdh.classes"], "name a part"),
         (["bench", "--study", "cores", "--only", "p256.sign"], "choose from secp160r1.ecdh"),
         (["timing", "--target", "avr-core", "--cflags", "-O2"], "leave out --cflags"),
+        (["timing", "a.elf", "--target", "avr-core"], "leave out FIRMWARE"),
+        (["bench", "--target", "avr-fast", "--profile", "hardened", "--only", "p192.ecdh"], "p256"),
         (["faults", "--target", "msp430-mulacc"], "give --target msp430"),
     ],
 )
@@ -115,11 +134,36 @@ def test_mistakes(arguments, cause):
     assert_mistake(motecrypt(*arguments), cause)
 
 
-def test_run_stops_at_an_unimplemented_instruction_and_names_its_address():
-    firmware = linked(".global main\nmain: nop\nhere: spm\nret", ".S")
+@pytest.mark.parametrize(
+    ("text", "reason"), [("spm", "lacks the instruction 0x95e8"), ("sts 0x1100, r0", "beyond RAM")]
+)
+def test_run_stops_at_a_bad_instruction_and_names_its_address(text, reason):
+    firmware = linked(f".global main\nmain: nop\nhere: {text}\nret", ".S")
     result = motecrypt("run", firmware, "--target", "avr-core")
     assert result.returncode == 1
+    assert reason in result.stderr
     assert f"crashed at {read_image(firmware).symbols['here']:#x}" in result.stderr
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", [name for name in EXTENDED if name.startswith("avr")])
+def test_stripped_firmware_runs_on_its_core_and_asks_for_it_on_another(name):
+    firmware = core_of(name).build(SECP160R1, library_root()).link_file(PUBLIC_KEY_MAIN)
+    run_tool("avr-strip", firmware)
+    for target in ("atmega128", "avr-core", "avr-mulacc", "avr-carry-mulacc", "avr-bitserial"):
+        result = motecrypt("run", firmware, "--target", target)
+        if target == name:
+            assert (result.returncode, result.stderr) == (0, "")
+            assert "right" in result.stdout
+        else:
+            assert result.returncode == 1
+            assert f"give --target {name}\n" in result.stderr
+
+
+def test_the_avr_refuses_parameters_that_it_lacks():
+    for parameter, value in (("EXTENSION", 4), ("PRIME_BITS", 163)):
+        with pytest.raises(UserError, match=f"{parameter} must be"):
+            lint(Design("mote_avr").having(**{parameter: value}))
 
 
 @pytest.mark.full
@@ -151,6 +195,7 @@ def test_timing_finds_one_path(name):
     only = "secp160r1.ecdh,secp160r1.sign"
     rows = json.loads(motecrypt("timing", "--target", name, "--only", only, "--json").stdout)
     assert [(row["operations"], row["varying"]) for row in rows] == [(1, 0), (1, 0)]
+    assert rows[0]["secret_addresses"] == (0 if name == "cc1010-mulacc" else None)
 
 
 @pytest.mark.full

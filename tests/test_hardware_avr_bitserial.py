@@ -257,6 +257,7 @@ def test_arithmetic_traps_on_another_core_or_prime(name, curve, kernel):
         (("avr-gcc", "-mmcu=atmega128"), "", "160, 192, 224 or 256"),
         (("avr-gcc", "-mmcu=atmega128"), "=384", "160, 192, 224 or 256"),
         (("avr-gcc", "-mmcu=attiny85"), "=256", "AVR core alone"),
+        (("avr-gcc", "-mmcu=atmega328p"), "=256", "-mmcu=atmega128"),
         (("cc",), "=256", "AVR core alone"),
     ],
 )

@@ -23,7 +23,7 @@ from motecrypt.sources import library_root
 from motecrypt.timing.catalogue import select
 from motecrypt.timing.paths import PathChecker
 from support import model
-from support.command import run_shell
+from support.command import motecrypt, run_shell
 from support.leftovers import leaks
 from support.libraries import api_for
 from support.quick_8051 import QuickMachine
@@ -192,3 +192,6 @@ def test_the_documented_build(tmp_path):
     assert "main returned 0" in done.stdout
     assert "sdcc" not in done.stderr.lower() and ".c:" not in done.stderr
     assert bytes.fromhex("a500 b402fd") in read_image(tmp_path / "main.ihx").code  # the probe
+    stock = motecrypt("run", tmp_path / "main.ihx")
+    assert stock.returncode == 1
+    assert "give --target cc1010-mulacc" in stock.stderr

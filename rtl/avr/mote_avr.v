@@ -37,6 +37,14 @@ module mote_avr #(
   localparam MULACC = EXTENSION == 1, CARRY = EXTENSION == 2, BITSERIAL = EXTENSION == 3;
   localparam T = 6, I = 7;
   localparam [4:0] EXTENSION_PORT = 24, WORK_PORT = 28, MULTIPLIER_PORT = 29;
+  generate
+    if (EXTENSION < 0 || EXTENSION > 3) begin : bad_extension
+      $error("EXTENSION must be from 0 to 3");
+    end
+    if (PRIME_BITS < 160 || PRIME_BITS > 256 || PRIME_BITS % 32 != 0) begin : bad_prime
+      $error("PRIME_BITS must be 160, 192, 224 or 256");
+    end
+  endgenerate
 
   wire [15:0] word, next_pc, back, pointer, stack, rr_pair;
   wire [255:0] all_registers;

@@ -40,6 +40,7 @@ _CURVE_GROUPS: dict[str, Sequence[AnyCurve]] = {
 
 _CORES_STUDY = "cores"
 
+_FOR_HARDWARE = ("--target", "--profile", "--only", "--json")
 _NEEDS = {"--check": "--report", "--accept-worse": "--report", "--all": "--guard"}
 
 
@@ -191,14 +192,8 @@ def _given(context: click.Context) -> list[str]:
 
 def _refuse_mixed_options(given: list[str], target: str) -> None:
     for option in given if target in family.TARGETS else ():
-        if option not in (
-            "--target",
-            "--profile",
-            "--only",
-            "--json",
-            "--curve" * (target in CORES),
-        ):
-            raise UserError(f"{option} is not for the {target}: leave it out, or try --hardware")
+        if option not in _FOR_HARDWARE and not (option == "--curve" and target in CORES):
+            raise UserError(f"{option} is not for the {target}: leave out {option} or --target")
     for option, leader in _NEEDS.items():
         if option in given and leader not in given:
             raise UserError(f"{option} is for a {leader.removeprefix('--')}: add {leader} DIR")
@@ -235,7 +230,7 @@ def _refuse_mixed_options(given: list[str], target: str) -> None:
     "--curve",
     metavar="NAME[,NAME]",
     help="Whose rows to measure, or prime, binary or all. "
-    "By default p256, or secp160r1 on the cc1010.",
+    "By default p256, secp160r1 on the cc1010, or on a core the ECDH of its tuned curves.",
 )
 @click.option(
     "--only",

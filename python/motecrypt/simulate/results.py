@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -55,3 +55,10 @@ class FirmwareRun:
     """main's result, where it is known."""
     uart: bytes = b""
     warnings: Sequence[str] = ()
+
+    def crashed(self, reason: str) -> "FirmwareRun":
+        run, warning = replace(self.run, ending="crashed"), f"the run ended because {reason}"
+        return replace(self, run=run, warnings=[*self.warnings, warning])
+
+    def stuck_without(self, core: str) -> "FirmwareRun":
+        return self.crashed(f"the library was built for an extension: give --target {core}")

@@ -117,7 +117,7 @@ def _refuse_mixed_options(context: click.Context, has_firmware: bool) -> None:
 @click.option(
     "--target",
     help=f"The simulated part: {', '.join(_TARGETS)}, or {HOST} for Valgrind. "
-    f"By default the {ATMEGA128.name}, or the part that FIRMWARE names.",
+    f"By default the {ATMEGA128.name}, or the part that FIRMWARE names. A core takes no FIRMWARE.",
 )
 @click.option("--profile", default="fast", help="The library's profile: fast, small or hardened.")
 @click.option(
@@ -183,6 +183,8 @@ def timing(
     else:
         if target == HOST:
             raise UserError("build a host program with -DMOTE_VALGRIND, and run it under valgrind")
+        if target in CORES:
+            raise UserError(f"the {target} follows no secrets: leave out FIRMWARE, or --target")
         part = target_for(firmware, target)
         outcome, ended = check_firmware(firmware, part, _names(secret), _names(public), max_cycles)
         if any(finding.place.line is None for finding in outcome.findings):

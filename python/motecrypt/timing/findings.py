@@ -36,6 +36,7 @@ class Outcome:
     may_have_cache: bool
     disclosures: Sequence[Place] = ()
     """The marks that made a secret public, where the method sees them."""
+    sees_addresses: bool = True
 
     @property
     def has_secret_addresses(self) -> bool:

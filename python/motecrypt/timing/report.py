@@ -10,6 +10,7 @@ from rich.table import Table
 from motecrypt.sources import library_root
 from motecrypt.timing.findings import Finding, Outcome, Place
 
+_UNSEEN = "not checked"
 _WORDS = {
     "branch": "secret branch in",
     "address": "secret address in",
@@ -48,10 +49,11 @@ def _count(outcomes: Iterable[Outcome]) -> int:
 def as_json(outcomes: Sequence[Outcome]) -> dict[str, object]:
     """An operation counts once, however many builds were checked."""
     disclosed = {_place_as_text(place) for outcome in outcomes for place in outcome.disclosures}
+    indexed = _count(outcome for outcome in outcomes if outcome.has_secret_addresses)
     return {
         "operations": _count(outcomes),
         "varying": _count(outcome for outcome in outcomes if outcome.varies),
-        "secret_addresses": _count(outcome for outcome in outcomes if outcome.has_secret_addresses),
+        "secret_addresses": indexed if all(each.sees_addresses for each in outcomes) else None,
         "operation_names": list(dict.fromkeys(outcome.operation for outcome in outcomes)),
         "builds": list(dict.fromkeys(outcome.build for outcome in outcomes if outcome.build)),
         "findings": [
@@ -80,7 +82,7 @@ def _table(outcomes: Sequence[Outcome], title: str, ended: bool) -> Table:
         indexed = {f.place.function for each in own for f in each.findings if f.kind == "address"}
         varies = any(outcome.varies for outcome in own)
         verdict = "VARIES" if varies else "constant" if ended else "UNFINISHED"
-        cells = name, verdict, ", ".join(sorted(indexed))
+        cells = name, verdict, ", ".join(sorted(indexed)) if own[0].sees_addresses else _UNSEEN
         table.add_row(*cells, style="bold red" if varies else None)
     return table
 
@@ -96,7 +98,8 @@ def show(
         for text in dict.fromkeys(map(_finding_as_text, listed)):
             console.print(f"{outcome.operation}{build}: {text}", soft_wrap=True)
     summary = as_json(outcomes)
+    indexed = summary["secret_addresses"]
     console.print(
         f"Operations: {summary['operations']}. Varying: {summary['varying']}. "
-        f"With secret addresses: {summary['secret_addresses']}."
+        f"With secret addresses: {_UNSEEN if indexed is None else indexed}."
     )

@@ -42,4 +42,5 @@ class RunChecker:
             for one, another in zip(trials[0].calls, other.calls, strict=False)
             if one != another
         )
-        return Outcome(operation.name, "", [Finding("time", Place(n)) for n in varying], False)
+        findings = [Finding("time", Place(name)) for name in varying]
+        return Outcome(operation.name, "", findings, may_have_cache=False, sees_addresses=False)

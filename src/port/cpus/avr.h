@@ -30,9 +30,6 @@
  * field's radix. */
 #if defined(MOTE_AVR_MULACC) || defined(MOTE_AVR_CARRY_MULACC)
 #define MOTE_AVR_EXTENDED_PRODUCTS(bits) 1
-#ifndef __AVR_ATmega128__
-#error "the multiply-accumulate kernels are for motecrypt's AVR core: compile with -mmcu=atmega128"
-#endif
 #elif defined(MOTE_AVR_BITSERIAL)
 #if MOTE_AVR_BITSERIAL + 0 != 160 && MOTE_AVR_BITSERIAL + 0 != 192 &&                              \
     MOTE_AVR_BITSERIAL + 0 != 224 && MOTE_AVR_BITSERIAL + 0 != 256
@@ -43,6 +40,9 @@
 #define MOTE_AVR_EXTENDED_MOVES MOTE_AVR_EXTENDED_PRODUCTS
 #define MOTE_AVR_EXTENDED_TABLES(bits) ((bits) == 256 && MOTE_AVR_EXTENDED_PRODUCTS(bits))
 #define MOTE_ASM_DIVIDE_BY_POWER
+#endif
+#if defined(MOTE_AVR_EXTENDED_PRODUCTS) && !defined(__AVR_ATmega128__)
+#error "an extension's kernels are for motecrypt's AVR core alone: compile with -mmcu=atmega128"
 #endif
 
 #ifdef __AVR_HAVE_ELPM__

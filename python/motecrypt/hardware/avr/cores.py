@@ -18,6 +18,7 @@ from motecrypt.hardware.model import Model
 from motecrypt.simulate.avr import PORT, firmware_run, size_of
 from motecrypt.simulate.avr.build import Build
 from motecrypt.simulate.avr.device import AvrDevice, image_with
+from motecrypt.simulate.avr.extensions import bitserial_bits
 from motecrypt.simulate.avr.image import read_image
 from motecrypt.simulate.device import Device
 from motecrypt.simulate.results import FirmwareRun, Size
@@ -35,6 +36,10 @@ class Extension(IntEnum):
 
 def _bits(curve: Curve) -> int:
     return curve.p.bit_length()
+
+
+def _curve_with(bits: int | None) -> Curve:
+    return next((curve for curve in THESIS_CURVES if _bits(curve) == bits), P256)
 
 
 @dataclass
@@ -75,8 +80,7 @@ class AvrCore(VerilogCore):
     def boot(
         self, model: Model, functions: Sequence[str], root: Path, extra: Sequence[Path] = ()
     ) -> AvrDevice:
-        bits = dict(model.design.parameters).get("PRIME_BITS", _bits(P256))
-        curve = next(curve for curve in THESIS_CURVES if _bits(curve) == bits)
+        curve = _curve_with(dict(model.design.parameters).get("PRIME_BITS"))
         image = image_with(functions, self.build(curve, root), extra)
         return AvrDevice(VerilogMachine(image, model))
 
@@ -94,12 +98,17 @@ class AvrCore(VerilogCore):
         return PORT.run_field_kernel(device, curve, kernel, a, b)
 
     def run_firmware(self, path: Path, target: Target, max_cycles: int) -> FirmwareRun:
-        """A bit-serial multiplier gets the prime that the firmware's symbols ask for."""
+        """A bit-serial multiplier gets the prime that the firmware asks for."""
         image = read_image(path)
-        curve = curve_of([name for name in image.symbols if "bitserial" in name])
-        machine = VerilogMachine(image, Model(self.system(curve)))
+        machine = VerilogMachine(image, Model(self.system(_curve_with(bitserial_bits(image)))))
         machine.longest_run = max_cycles
-        return firmware_run(machine, max_cycles)
+        result = firmware_run(machine, max_cycles)
+        if result.run.ending != "crashed" or result.warnings:
+            return result
+        if machine.model["o_stopped"]:
+            word = machine.model["core.i_code"]
+            return result.crashed(f"the core lacks the instruction {word:#06x}")
+        return result.crashed("of an access beyond RAM")
 
 
 class PortableAvrCore(AvrCore):

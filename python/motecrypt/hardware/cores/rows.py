@@ -36,6 +36,8 @@ class CoreBench(Bench):
 
     def _why_not(self, name: str) -> str:
         part = PART_OF_CORE[self.target.name]
+        if self.profile != "fast":
+            return super()._why_not(name)
         rows = ", ".join(usual_rows(self.target.name))
         return f"give {rows}, or a call that `motecrypt bench --target {part.name}` shows"
 

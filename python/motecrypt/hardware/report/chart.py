@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from motecrypt.bench.pages.charts import as_svg, stamp
-from motecrypt.hardware.cores.published import CHAPTER_5, CHAPTER_7
+from motecrypt.hardware.cores.published import CHAPTER_5, CHAPTER_7, Published
 from motecrypt.hardware.family import ACCELERATORS
-from motecrypt.hardware.report.cores import pairs, rows_of_cores
+from motecrypt.hardware.report.cores import in_thesis_form, rows_of_cores
 from motecrypt.hardware.report.published import published
 from motecrypt.hardware.report.tables import Results, label, with_area
 from motecrypt.simulate.targets import CORES
@@ -33,11 +33,19 @@ def _accelerators(results: Results) -> Iterator[Point]:
                 yield Point(target, label(key).removesuffix(".scalar_mul"), ours, other)
 
 
+def _place(row: Published) -> tuple[float, float]:
+    return row.kilocycles, row.area / 1000
+
+
 def _cores(results: Results) -> Iterator[Point]:
     rows = rows_of_cores(results)
-    for core, both in (pairs(rows, CHAPTER_5, "p256") | pairs(rows, CHAPTER_7, "p256")).items():
-        ours, theirs = ((row.kilocycles, row.area / 1000) for row in both)
-        yield Point(_CPU_NAMES[CORES[core].cpu], core, ours, theirs)
+    thesis = CHAPTER_5["p256"] | CHAPTER_7["p256"]
+    for core in CORES:
+        if row := rows.get((core, "p256.ecdh")):
+            theirs = _place(thesis[core]) if core in thesis else None
+            yield Point(
+                _CPU_NAMES[CORES[core].cpu], core, _place(in_thesis_form(core, row)), theirs
+            )
 
 
 class Chart(NamedTuple):

@@ -106,7 +106,7 @@ def _area_and_energy(rows: Rows, title: str, chapter: Chapter) -> Table:
 def _gains(rows: Rows) -> Table:
     return Table(
         "MULACC, beside the papers",
-        ["Cycles", "Ours", "With saving", "Published", "Published, without", "Source"],
+        ["Cycles", "Ours", "With saving", "Published", "Without MULACC", "Source"],
         [
             [
                 *(" ".join(key), rows[key].cycles, rows[key].extra.get("with_saving")),
@@ -115,7 +115,7 @@ def _gains(rows: Rows) -> Table:
             for key, gain in GAINS.items()
             if key in rows
         ],
-        "Gura's scalar multiplications check no point, and are not constant-time. Our bare "
+        "The last two figures are the papers'. Gura's scalar multiplications check no point, and are not constant-time. Our bare "
         "products leave out the call, and the second column adds the saving of registers, as the "
         "thesis does. The 8051's figures rest on our choice of the instruction's time.",
     )
@@ -152,5 +152,6 @@ def every_metric(rows: Sequence[Figures], core: str, profile: str) -> Table:
         f"Simulated {core}, {profile} profile",
         ["", *names],
         [[row.name, *map(row.metrics().get, names)] for row in rows],
+        "Flash and RAM are in bytes, area in GE, and energy in thousands of weighted toggles. "
         "`motecrypt bench --study cores` sets the cores beside the published figures.",
     )

@@ -7,6 +7,7 @@ from motecrypt.curves import Curve
 from motecrypt.generate.avr import BACKEND
 from motecrypt.simulate.avr.build import Build
 from motecrypt.simulate.avr.device import AvrDevice
+from motecrypt.simulate.avr.extensions import missed_core
 from motecrypt.simulate.avr.field import FieldKernels
 from motecrypt.simulate.avr.image import Image, read_image
 from motecrypt.simulate.avr.machine import AnyMachine, Machine
@@ -26,7 +27,7 @@ def firmware_run(machine: AnyMachine, max_cycles: int, warnings: Sequence[str] =
     run = machine.run(max_cycles)
     # avr-libc's exit stops here, with main's result still in its registers.
     exited = run.last_address == machine.image.symbols.get("__stop_program")
-    return FirmwareRun(
+    result = FirmwareRun(
         run,
         size_of(machine.image),
         by_function(machine),
@@ -35,6 +36,8 @@ def firmware_run(machine: AnyMachine, max_cycles: int, warnings: Sequence[str] =
         machine.uart_output(),
         warnings,
     )
+    core = missed_core(machine.image, run.last_address)
+    return result.stuck_without(core) if core else result
 
 
 class _Avr(Port):

@@ -18,6 +18,8 @@ from motecrypt.simulate.targets import Target
 
 _CC1010_INTERNAL_RAM = 128
 _NEARLY_FULL = 200
+_MULACC_PROBE = bytes.fromhex("a500 b402fd")
+"""mulacc a, a; cjne a, #2, ."""
 _MOST_STEPS = 2**31 - 1
 
 
@@ -76,7 +78,7 @@ class Mcs51Port(Port):
                 f"it uses {used} bytes of internal RAM, and a CC1010 has {_CC1010_INTERNAL_RAM}"
             )
         result = bytes(machine.registers[half] for half in (DPL, DPH))
-        return FirmwareRun(
+        outcome = FirmwareRun(
             replace(run, stack_bytes=max(0, used - image.stack_start)),
             _size(image),
             machine.shares(image.function_at),
@@ -85,6 +87,9 @@ class Mcs51Port(Port):
             machine.uart,
             warnings,
         )
+        if not self.mulacc and image.code[: run.last_address + 3].endswith(_MULACC_PROBE):
+            return replace(outcome, warnings=()).stuck_without("cc1010-mulacc")
+        return outcome
 
 
 PORT = Mcs51Port()
