@@ -14,6 +14,14 @@ from motecrypt.simulate.targets import CORES
 _COLOURS = ("#0072b2", "#d55e00", "#009e73")
 _CPU_NAMES = {"avr": "AVR", "msp430": "MSP430", "armv6m": "Cortex-M0+"}
 
+_LABEL_OFFSETS = {
+    "msp430-core": (-31, -3),
+    "avr-carry-mulacc": (-10, 6),
+    "avr-core": (23, -6),
+    "avr-mulacc": (-28, -3),
+}
+"""In points, where a label below its point would meet another."""
+
 
 class Point(NamedTuple):
     group: str
@@ -42,10 +50,9 @@ def _cores(results: Results) -> Iterator[Point]:
     thesis = CHAPTER_5["p256"] | CHAPTER_7["p256"]
     for core in CORES:
         if row := rows.get((core, "p256.ecdh")):
+            ours = _place(in_thesis_form(core, row))
             theirs = _place(thesis[core]) if core in thesis else None
-            yield Point(
-                _CPU_NAMES[CORES[core].cpu], core, _place(in_thesis_form(core, row)), theirs
-            )
+            yield Point(_CPU_NAMES[CORES[core].cpu], core, ours, theirs)
 
 
 class Chart(NamedTuple):
@@ -54,8 +61,6 @@ class Chart(NamedTuple):
     points: Callable[[Results], Iterator[Point]]
     least_area: int = 0
     """Where the axis starts, in thousands of GE."""
-    raised: tuple[str, ...] = ()
-    """The groups whose labels stand above their points, clear of the others'."""
 
     def stamp(self, results: Results) -> str:
         return stamp(list(self.points(results)))
@@ -75,7 +80,7 @@ class Chart(NamedTuple):
         for point in points:
             colour = colours[point.group]
             place = {"textcoords": "offset points", "ha": "center", "fontsize": 8, "color": colour}
-            offset = 0, 6 if point.group in self.raised else -12
+            offset = _LABEL_OFFSETS.get(point.label, (0, -12))
             axes.annotate(point.label, point.ours, offset, **place)  # type: ignore[arg-type]
             if point.theirs:
                 axes.plot(*zip(point.ours, point.theirs, strict=True), color=colour, linewidth=0.6)
@@ -93,5 +98,5 @@ class Chart(NamedTuple):
 
 CHARTS = (
     Chart("area-against-time.svg", "One scalar multiplication", _accelerators),
-    Chart("cores.svg", "P-256, core with memories", _cores, 18, ("MSP430", "Cortex-M0+")),
+    Chart("cores.svg", "P-256, core with memories", _cores, least_area=18),
 )

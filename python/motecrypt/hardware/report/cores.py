@@ -115,9 +115,10 @@ def _gains(rows: Rows) -> Table:
             for key, gain in GAINS.items()
             if key in rows
         ],
-        "The last two figures are the papers'. Gura's scalar multiplications check no point, and are not constant-time. Our bare "
-        "products leave out the call, and the second column adds the saving of registers, as the "
-        "thesis does. The 8051's figures rest on our choice of the instruction's time.",
+        "The last two figures are the papers'. Gura's scalar multiplications check no point, and "
+        "are not constant-time. Our bare products leave out the call, and the second column adds "
+        "the saving of registers, as the thesis does. The 8051's figures rest on our choice of "
+        "the instruction's time.",
     )
 
 
