@@ -153,12 +153,12 @@ def test_signatures_stored_tables_and_refusals(curve):
         (P384, "fast", "public_key"),
         (K163, "fast", "sign"),
         (SECP160R1, "small", "ecdh"),
-        (SECP160R1, "hardened", "ecdh"),
+        (P256, "hardened", "ecdh"),
     ],
     ids=lambda part: getattr(part, "name", part),
 )
 def test_secrets_change_neither_the_path_nor_what_is_left(curve, profile, call, random):
-    device = mulacc_device([f"{prefix(curve, profile)}_{call}"])
+    device = mulacc_device([f"{prefix(curve, profile)}{call}"])
     case = partial(getattr(cases, call), random=random, profile=profile, curve=curve)
     assert traces(device, case) == (1, 1)
     assert multiplier_state(device.machine) == (0, 0)
@@ -207,10 +207,10 @@ def test_a_handler_that_loses_the_accumulator_is_caught(tmp_path, random):
 
 @pytest.mark.full
 @pytest.mark.parametrize("kind", [VerilogMachine, Machine], ids=("stock core", "simulator"))
-def test_a_cpu_without_the_extension_stops_at_the_check(kind, random):
+def test_a_cpu_without_the_extension_stops_at_its_first_product(kind, random):
     for call in ("ecdh", "verify"):
         device = Msp430Device(kind(mulacc_image([f"mote_secp160r1_{call}"])))
-        with pytest.raises(CheckError, match=r"lacks.* in mote_msp430_has_mulacc"):
+        with pytest.raises(CheckError, match=r"lacks.* in mote_secp160r1_(mul|sqr)$"):
             getattr(cases, call)(device, random, "fast", SECP160R1)
 
 

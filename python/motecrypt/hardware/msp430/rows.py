@@ -13,7 +13,7 @@ from motecrypt.hardware.gates import replay
 from motecrypt.hardware.model import Model
 from motecrypt.hardware.msp430.lockstep import Findings, LockstepMachine
 from motecrypt.hardware.msp430.machine import CORE, MULACC_CORE, MULACC_SYSTEM, SYSTEM, has_mulacc
-from motecrypt.hardware.msp430.programs import EVERY_WORD, RandomPrograms
+from motecrypt.hardware.msp430.programs import EVERY_WORD, EXTENSION_WORDS, RandomPrograms
 from motecrypt.hardware.synthesis import Netlist, synthesise
 from motecrypt.simulate.msp430.build import Build
 from motecrypt.simulate.msp430.device import Msp430Device, image_with
@@ -57,7 +57,8 @@ def check_netlist(netlist: Netlist, system: Design = SYSTEM) -> None:
     """Raises CheckError unless the gates do as the core's source does, on random programs."""
     model = Model(system)
     model.record(netlist.widths, "board.core")
-    RandomPrograms(1, model).try_words(EVERY_WORD[::23])
+    extension = sorted(EXTENSION_WORDS) if has_mulacc(system) else ()
+    RandomPrograms(1, model).try_words([*EVERY_WORD[::23], *extension])
     replay(netlist, model.recorded())
 
 
