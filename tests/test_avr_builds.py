@@ -129,6 +129,7 @@ def test_encodings_and_precomputed_verification(firmware, random):
     assert cases.import_public_key(device, random, "small")[1]
 
 
+@pytest.mark.full
 @firmwares([name for name in FIRMWARES if name != "atmega328p"], quick=["-Os"])
 def test_the_small_profile_has_one_path_and_leaves_nothing(firmware, random):
     device = device_for(*FIRMWARES[firmware])
@@ -196,6 +197,7 @@ def test_no_step_leaves_a_secret_outside_its_job(firmware, random):
     assert [i for i, (a, b) in enumerate(zip(*histories, strict=True)) if a != b] == []
 
 
+@pytest.mark.full
 @firmwares(["-Os", "-O2-flto", "atmega328p", "atmega2560"], quick=["-Os"])
 def test_with_a_timer_interrupt_throughout(firmware, random):
     device = device_with_timer(*FIRMWARES[firmware], period=499)
@@ -214,6 +216,7 @@ def test_the_comb_really_straddles_64_kilobytes():
     assert start < 0x10000 < start + 4096
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     "case",
     [

@@ -151,6 +151,7 @@ def calls(curve):
     return [f"mote_{curve.name}_{call}" for call in ("public_key", "ecdh", "sign", "verify")]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     "target",
     [ATMEGA128, pytest.param(ATMEGA2560, marks=pytest.mark.full)],

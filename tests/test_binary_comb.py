@@ -41,6 +41,7 @@ def doubling_keys(curve):
     return keys
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("curve", BINARY_TOYS, ids=lambda curve: curve.name)
 @pytest.mark.parametrize("bits", [32, *(pytest.param(b, marks=pytest.mark.full) for b in (8, 16))])
 def test_every_scalar(curve, bits, random):

@@ -85,6 +85,7 @@ def test_a_cut_in_any_phase_leaves_the_old_application_or_the_new(per_phase):
         assert {flash[page : page + PAGE] for flash in remains} - whole, "no cut tore this page"
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("file", "old", "new", "complaint"),
     [

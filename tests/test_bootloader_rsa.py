@@ -64,6 +64,7 @@ def test_each_build_links_one_algorithm_within_the_boot_section():
         assert set(re.findall(r"mote_(rsa|p256)_", symbols)) == {linked}
 
 
+@pytest.mark.full
 def test_the_makefiles_image_installs():
     folder = rsa_example()
     make(folder, "image", "VERSION=1.2.3")

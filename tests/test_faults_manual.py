@@ -52,6 +52,7 @@ def faults_that_install(harness):
     return [fault for fault, result in results if result.output == INSTALL]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     "target", [CPUS[0], *(pytest.param(name, marks=pytest.mark.full) for name in CPUS[1:])]
 )

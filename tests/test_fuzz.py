@@ -113,6 +113,7 @@ LONG = {
 }
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("target", "runs", "options"),
     [

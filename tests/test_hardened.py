@@ -49,6 +49,7 @@ def test_every_scalar_of_a_toy_curve(curve, bits, random):
             assert found == (Status.OK, model.encode(curve, point))
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("curve", [c for c in TOYS if c.n < 100], ids=lambda c: c.name)
 def test_every_point_and_scalar_of_a_toy_curve(curve, bits, random):
     api, multiples = host_api(curve, bits), points(curve)

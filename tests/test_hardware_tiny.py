@@ -72,6 +72,7 @@ def mutated(program, op, replacement):
     return replace(program, instructions=tuple(code))
 
 
+@pytest.mark.full
 @programs(*SECRET)
 def test_every_kind_of_scalar_works_in_the_same_cycles_and_leaves_nothing(program):
     host, rng, n = Host(program), Random(1), program.curve.n

@@ -37,6 +37,7 @@ def assert_holds(row):
     assert row["second_order_percent"] >= 99
 
 
+@pytest.mark.full
 def test_a_quick_run_with_its_files(tmp_path):
     plot, folder = tmp_path / "leakage.svg", tmp_path / "traces"
     files = ("--plot", plot, "--save", folder)

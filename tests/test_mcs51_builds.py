@@ -75,6 +75,7 @@ def test_what_the_manual_says_fits(curve):
         assert f"mote_{curve.name}_small_sign" in small.symbols
 
 
+@pytest.mark.full
 def test_too_many_calls_do_not_fit():
     with pytest.raises(DoesNotFit, match="bytes of code"):
         image_with(P224, *OPERATIONS, "verify_precomputed")

@@ -142,6 +142,7 @@ def interrupted():
     return interrupted_device(KERNELS)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("case", CASES[:3], ids=lambda case: case.__name__)
 def test_handlers_may_use_the_multiplier_and_never_wait_long(interrupted, case, random):
     for count in COUNTS * 5:

@@ -106,6 +106,7 @@ def test_signing_takes_one_path(timed, random):
     assert len(paths) == 1
 
 
+@pytest.mark.full
 def test_verification_where_partial_sums_meet(port, random):
     curve, large = port.curve, random.randrange(port.curve.n)
     for secret, valid in [(1, True), (curve.n - 1, False)]:

@@ -53,6 +53,7 @@ def test_other_sizes(fast_p256, tables):
     assert fast_p256.verify_precomputed(SIGNATURE, table_for(SECRET, tables), DIGEST) == Status.OK
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("secret", [1, -1], ids=["G", "-G"])
 def test_keys_whose_entries_meet_the_base_points(fast_api, random, secret):
     curve, n = fast_api.curve, fast_api.curve.n

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import pytest
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import padding
 
@@ -54,6 +55,7 @@ def size_checks():
     yield '_Static_assert(MOTE_RSA_OAEP_MAX_MESSAGE_SIZE(2048, 32) == 190, "");\n'
 
 
+@pytest.mark.full
 def test_the_examples_run(tmp_path):
     key, image, sha256 = key_of(2048), b"an image of a firmware", hashes.SHA256()
     for name, stored in [

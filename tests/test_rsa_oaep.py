@@ -306,6 +306,7 @@ def decoding_traces(root):
     return paths, addresses
 
 
+@pytest.mark.full
 def test_failures_touch_the_same_addresses():
     assert [len(found) for found in decoding_traces(library_root())] == [1, 1]
 

@@ -51,6 +51,7 @@ def test_wiping_aborts(api):
     assert job.finish() == (Status.BAD_ARGUMENT, wiped(sample(api.curve).signature))
 
 
+@pytest.mark.full
 def test_two_jobs_interleave(api):
     good, jobs = sample(api.curve), [secret_job(api, "ecdh"), secret_job(api, "sign")]
     for _ in range(35):

@@ -75,6 +75,7 @@ def test_verification_under_some_keys(curve, profile):
     assert not list(verification_misses(CurveApi(host(32), curve, profile), [1, curve.n - 2]))
 
 
+@pytest.mark.full
 @tiny_curves
 @pytest.mark.parametrize("tables", [1, 2])
 def test_precomputed_verification(curve, tables):
@@ -101,6 +102,7 @@ def test_every_compressed_key(curve, profile):
             assert api.import_public_key(compressed)[0] == Status.BAD_PUBLIC_KEY
 
 
+@pytest.mark.full
 @tiny_curves
 def test_every_signature_of_one_digest(portable, curve, profile):
     api, key, value = CurveApi(portable, curve, profile), 5, 9
@@ -116,6 +118,7 @@ def test_every_signature_of_one_digest(portable, curve, profile):
             assert api.verify(model.signature(curve, r, s), public, digest) == expected
 
 
+@pytest.mark.full
 @tiny_curves
 def test_every_pair_of_coordinates(portable, curve, profile):
     api, valid = CurveApi(portable, curve, profile), set(points(curve))
