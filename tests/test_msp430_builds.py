@@ -125,7 +125,7 @@ def test_no_step_leaves_a_secret_outside_its_job(level, random):
     ("file", "old", "new", "expected"),
     [
         ("port/cpus/msp430.h", "WIPE_BYTES 2", "WIPE_BYTES ", "stack"),
-        ("port/cpus/msp430_wipe.c", "#ifdef MOTE_MSP430_KERNELS", "#if 0", "multiplier"),
+        ("port/cpus/msp430_wipe.c", "defined(MOTE_MSP430_KERNELS)", "0", "multiplier"),
         (
             "port/word.h",
             '__asm__("" : "+r"(value));',
